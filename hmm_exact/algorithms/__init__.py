@@ -1,0 +1,1 @@
+"""One algorithm a file, each a pure function to a frozen result. No wording, no formats."""

@@ -1,0 +1,127 @@
+"""Which of several models explains a sequence best: Bayes' rule over their likelihoods."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from hmm_exact.algorithms.forward import Forward, forward
+from hmm_exact.algorithms.result import Result
+from hmm_exact.errors import HMMError, blaming, quoted
+from hmm_exact.model import HMM
+from hmm_exact.model.names import index_of, name_of
+from hmm_exact.model.rows import Row, RowReader
+from hmm_exact.numbers.arithmetic import Value, calculate, leaders
+from hmm_exact.numbers.expressions import Expression, Name, Reference, sum_of
+from hmm_exact.numbers.trace import Rules, tag, tagged_rules
+
+
+@dataclass(frozen=True, repr=False)
+class Classification(Result):
+    """Each mapping is by the name of the model."""
+
+    forwards: Mapping[str, Forward]
+    priors: Row
+
+    answer_keys = ("likelihoods", "posteriors", "odds", "best")
+
+    @property
+    def exact(self) -> bool:
+        return all(result.exact for result in self.forwards.values())
+
+    @property
+    def likelihoods(self) -> Mapping[str, Value]:
+        """P(x | model)"""
+        return {name: result.likelihood for name, result in self.forwards.items()}
+
+    @cached_property
+    def posteriors(self) -> Mapping[str, Value]:
+        """P(model | x)"""
+        return {name: self.step(Name("model_posterior", (name,))).value for name in self.forwards}
+
+    @cached_property
+    def best(self) -> tuple[str, ...]:
+        """All the models with the highest posterior."""
+        positions = calculate(lambda *values: leaders(values), *self.posteriors.values())
+        return tuple(list(self.forwards)[position] for position in positions)
+
+    @property
+    def odds(self) -> Mapping[str, Value]:
+        """The posterior odds of the first best model against each other possible one."""
+        return {name.of[1]: self.step(name).value for name in self._odds_names()}
+
+    def _odds_names(self) -> list[Name]:
+        rivals = [name for name, value in self.posteriors.items() if value and name != self.best[0]]
+        return [Name("odds", (self.best[0], rival)) for rival in rivals]
+
+    def _joint(self, model: str) -> Expression:
+        prior = Reference(Name("model_prior", (model,)), self.priors[model], self.priors.entry(model))
+        return prior * Reference(Name("model_likelihood", (model,)), self.forwards[model].likelihood)
+
+    @cached_property
+    def evidence(self) -> Expression:
+        return sum_of(map(self._joint, self.forwards))
+
+    @cached_property
+    def rules(self) -> Rules:
+        own = tagged_rules({model: result.rules for model, result in self.forwards.items()})
+        evidence = Reference(Name("likelihood"), self.evidence.value)
+        return {
+            **own,
+            "model_likelihood": lambda name: own["likelihood"](name._replace(kind="likelihood")),
+            "likelihood": lambda _: self.evidence,
+            "model_posterior": lambda name: self._joint(name.of[0]) / evidence,
+            "odds": lambda name: self._joint(name.of[0]) / self._joint(name.of[1]),
+        }
+
+    def names(self) -> Iterator[Name]:
+        for model, result in self.forwards.items():
+            yield from (tag(name, model) for name in result.names() if name.kind != "likelihood")
+            yield Name("model_likelihood", (model,))
+        yield Name("likelihood")
+        yield from (Name("model_posterior", (model,)) for model in self.forwards)
+        yield from self._odds_names()
+
+
+def classify(
+    models: Mapping[str, HMM] | Iterable[HMM], observations: Any = None, priors: Any = "uniform"
+) -> Classification:
+    """Compare models, given by name or in a list. A symbol that a model lacks has probability 0."""
+    by_name = _named(models)
+    if len({hmm.dimensions for hmm in by_name.values()}) > 1:
+        raise HMMError("the models do not emit the same kind of observation.")
+    if observations is None:
+        own = {hmm.observations for hmm in by_name.values()} - {()}
+        if len(own) != 1:
+            raise HMMError('give the sequence to classify, as in --observations "2 6 6".')
+        [observations] = own
+    with blaming(None, "priors"):
+        chances = RowReader(index_of(by_name), "model", True, {}).read(priors)
+        if chances.total() != 1:
+            raise HMMError(f"they total {chances.total()}, not 1.")
+    symbols = list(dict.fromkeys(symbol for hmm in by_name.values() for symbol in hmm.symbols))
+    forwards = {}
+    for name, hmm in by_name.items():
+        hmm.require_numbers("comparing models")
+        widened = hmm.replace(symbols=symbols) if len(hmm.symbols) < len(symbols) else hmm
+        forwards[name] = forward(widened, observations)
+        observations = forwards[name].observations
+    result = Classification(forwards, chances)
+    if not result.evidence.value:
+        raise HMMError("the posteriors are undefined: every model gives the sequence probability 0.")
+    return result
+
+
+def _named(models: Mapping[str, HMM] | Iterable[HMM]) -> dict[str, HMM]:
+    if isinstance(models, Mapping):
+        pairs = list(models.items())
+    else:
+        pairs = [(hmm.name or f"model {number}", hmm) for number, hmm in enumerate(models, 1)]
+    by_name: dict[str, HMM] = {}
+    for name, hmm in pairs:
+        if name_of(name) in by_name:
+            raise HMMError(f"two models are called {quoted(name)}. Give each its own `name`.")
+        by_name[str(name)] = hmm
+    if len(by_name) < 2:
+        raise HMMError("give at least two models to compare.")
+    return by_name

@@ -1,0 +1,74 @@
+"""The value of one parameter that makes the observations most probable."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from hmm_exact.algorithms.forward import Forward, forward
+from hmm_exact.algorithms.parameter import allowed, is_defined_at, only_parameter
+from hmm_exact.algorithms.result import Solution
+from hmm_exact.errors import HMMError
+from hmm_exact.model import HMM
+from hmm_exact.numbers.arithmetic import Value, is_formula
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.numbers.roots import Root, roots_between
+from hmm_exact.numbers.trace import Rules
+
+
+class Candidate(NamedTuple):
+    value: Root
+    likelihood: Root
+    is_end: bool  # of the allowed range, as against a root of the derivative inside it
+
+
+@dataclass(frozen=True, repr=False)
+class MaximumLikelihood(Solution):
+    """`best` holds all the maximising values. It is empty if the likelihood is constant."""
+
+    parameter: str
+    forward: Forward
+    derivative: Value
+    allowed: Sequence[tuple[Root, Root]]
+    candidates: Sequence[Candidate]
+
+    answer_keys = ("parameter", "best", "maximum")
+    table_keys = ("likelihood", "derivative", "candidates")
+
+    @property
+    def likelihood(self) -> Value:
+        return self.forward.likelihood
+
+    @cached_property
+    def maximum(self) -> Root:
+        return max(candidate.likelihood for candidate in self.candidates)
+
+    @property
+    def best(self) -> tuple[Root, ...]:
+        winners = (c.value for c in self.candidates if c.likelihood == self.maximum)
+        return tuple(winners) if self.derivative else ()
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self.forward.rules
+
+    def names(self) -> Iterator[Name]:
+        return self.forward.names()
+
+
+def maximum_likelihood(hmm: HMM, observations: Any = None) -> MaximumLikelihood:
+    """Compare P(x) at the roots of its derivative and at the ends of the allowed range."""
+    parameter, result = only_parameter(hmm, "maximum likelihood"), forward(hmm, observations)
+    likelihood, stretches = result.likelihood, allowed(hmm)
+    derivative = likelihood.derivative() if is_formula(likelihood) else Fraction(0)
+    candidates = []
+    for ends in stretches:
+        for end in ends:
+            if not is_defined_at(hmm, end):
+                raise HMMError(f"an entry is undefined at {parameter} = {end}, the end of its range.")
+        for value in sorted({*ends, *roots_between(derivative, *ends)}):
+            candidates.append(Candidate(value, value.image(likelihood), value in ends))
+    return MaximumLikelihood(
+        hmm, result.observations, parameter, result, derivative, stretches, candidates
+    )

@@ -1,0 +1,130 @@
+"""The probability of one given path, as the product along it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from hmm_exact.algorithms.forward import Forward, forward
+from hmm_exact.algorithms.result import Solution
+from hmm_exact.algorithms.sweep import Sweep
+from hmm_exact.algorithms.weights import named
+from hmm_exact.errors import HMMError, blaming, counted
+from hmm_exact.model import HMM
+from hmm_exact.model.names import read_names
+from hmm_exact.numbers.arithmetic import Value
+from hmm_exact.numbers.expressions import Expression, Name, Reference, product_of
+from hmm_exact.numbers.trace import Rules
+
+
+def along(sweep: Sweep, path: Sequence[str], is_whole: bool = True) -> Expression:
+    """π · e · a · e · …, and for a whole path the probability of stopping."""
+    hmm, w, t = sweep.hmm, named(sweep.hmm), 0
+    factors = []
+    for source, state in pairwise([None, *path]):
+        assert state is not None
+        k = hmm.index[state]
+        factors.append(w.start[k] if source is None else w.transition(source, state))
+        if not w.is_silent[k]:
+            t += 1
+            factors.append(sweep.emission_references(t)[k])
+    return product_of([*factors, w.end[k]] if is_whole else factors)
+
+
+def read_path(hmm: HMM, states: Any, length: int) -> tuple[str, ...]:
+    with blaming(states, "path"):
+        path = tuple(read_names(states, hmm.states, "state"))
+    emitting = sum(state not in hmm.silent for state in path)
+    if emitting != length:
+        noun = "emitting state" if hmm.silent else "state"
+        raise HMMError(
+            f"the path has {counted(emitting, noun)} for {counted(length, 'observation')}.", states
+        )
+    return path
+
+
+@dataclass(frozen=True, repr=False)
+class PathProbability(Solution):
+    """One path, or two to compare."""
+
+    paths: tuple[tuple[str, ...], ...]
+
+    @property
+    def answer_keys(self) -> tuple[str, ...]:  # type: ignore[override]
+        comparing = ("other_path", "other_probability", "ratio") if self.paths[1:] else ()
+        return ("path", "probability", "posterior", *comparing)
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return self.paths[0]
+
+    @property
+    def other_path(self) -> tuple[str, ...]:
+        return self.paths[-1]
+
+    @cached_property
+    def forward(self) -> Forward:
+        return forward(self.hmm, self.observations)
+
+    @cached_property
+    def _products(self) -> dict[Name, Expression]:
+        tags = [("1",), ("2",)] if self.paths[1:] else [()]
+        paths = zip(tags, self.paths, strict=True)
+        return {Name("joint", tag): along(self.forward.sweep, path) for tag, path in paths}
+
+    def _joint(self, position: int) -> Reference:
+        name, expression = list(self._products.items())[position]
+        return Reference(name, expression.value)
+
+    @property
+    def probability(self) -> Value:
+        """P(x, z)"""
+        return self._joint(0).value
+
+    @property
+    def other_probability(self) -> Value:
+        return self._joint(-1).value
+
+    @property
+    def posterior(self) -> Value:
+        """P(z | x); None if the observations are impossible."""
+        return self._posterior(next(iter(self._products))).value if self.forward.likelihood else None
+
+    @property
+    def ratio(self) -> Value:
+        """The first path's probability over the second's; None if the second is impossible."""
+        return self.step(Name("ratio")).value if self.other_probability else None
+
+    def _posterior(self, name: Name) -> Expression:
+        likelihood = Reference(Name("likelihood"), self.forward.likelihood)
+        return self._joint(-1 if name.of == ("2",) else 0) / likelihood
+
+    @cached_property
+    def rules(self) -> Rules:
+        return {
+            **self.forward.rules,
+            "joint": self._products.__getitem__,
+            "path_posterior": self._posterior,
+            "ratio": lambda _: self._joint(0) / self._joint(-1),
+        }
+
+    def names(self) -> Iterator[Name]:
+        yield from self.forward.names()
+        yield from self.own_names()
+
+    def own_names(self) -> Iterator[Name]:
+        yield from self._products
+        if self.forward.likelihood:
+            yield from (name._replace(kind="path_posterior") for name in self._products)
+        if self.paths[1:] and self.other_probability:
+            yield Name("ratio")
+
+
+def path_probability(
+    hmm: HMM, observations: Any = None, *, states: Any, versus: Any = None
+) -> PathProbability:
+    """The joint and posterior probability of the path `states`, and its ratio to `versus`."""
+    sequence = hmm.read(observations)
+    given = [states] if versus is None else [states, versus]
+    return PathProbability(hmm, sequence, tuple(read_path(hmm, z, len(sequence)) for z in given))

@@ -1,0 +1,99 @@
+"""A profile model from an alignment: a match, an insert and a delete state for each column."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from hmm_exact import limits
+from hmm_exact.algorithms.counting import Counted, read_pseudocount
+from hmm_exact.algorithms.estimate import Estimate, Labelled, row_of, tally
+from hmm_exact.errors import HMMError, blaming
+from hmm_exact.model import HMM
+from hmm_exact.model.names import declared_names, find_names
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.numbers.typed import read_number
+
+GAPS = "-.–—−"
+
+
+@dataclass(frozen=True, repr=False)
+class Profile(Counted):
+    """`matches` says for each column of the `alignment` whether it became a match state."""
+
+    alignment: Sequence[str]
+    matches: Sequence[bool]
+    threshold: Fraction
+
+
+def profile(
+    alignment: str | Iterable[str],
+    threshold: Any = "1/2",
+    pseudocount: Any = 0,
+    symbols: Any = (),
+    of_frequencies: bool = False,
+) -> Profile:
+    """A column whose share of gaps is below `threshold` is a match; the others are insertions.
+
+    `pseudocount` is added to each count or, with `of_frequencies`, to each relative frequency.
+    """
+    rows = _aligned(alignment.split() if isinstance(alignment, str) else list(alignment))
+    letters = sorted({letter.upper() for row in rows for letter in row} - set(GAPS))
+    alphabet = declared_names(symbols, "symbols") or letters
+    with blaming(None, "the threshold"):
+        limit = read_number(threshold).value
+        if not 0 <= limit <= 1:
+            raise HMMError("it is a share of gaps, from 0 to 1.")
+    gaps = [sum(letter in GAPS for letter in column) for column in zip(*rows, strict=True)]
+    matches = [Fraction(number, len(rows)) < limit for number in gaps]
+    length = sum(matches)
+    states = ["I0", *(f"{kind}{k}" for k in range(1, length + 1) for kind in "MDI")]
+    limits.within(len(states), limits.STATES, "states (three for each column)")
+
+    sequences = [_labelled(row, matches, alphabet) for row in rows]
+    entries = [Name("start", (state,)) for state in _successors(0, length)]
+    for state in states:
+        k = int(state[1:])
+        entries += [Name("transition", (state, target)) for target in _successors(k, length)]
+        entries += [Name("end", (state,))] * (k == length)
+    entries += [Name("emission", (k, s)) for k in states if k[0] != "D" for s in alphabet]
+    estimate = Estimate(entries, tally(sequences))
+    counts = estimate.counts
+    if of_frequencies:
+        counts = {e: Fraction(counts[e], estimate.totals[row_of(e)]) for e in entries if counts[e]}
+    estimate = Estimate(entries, counts, read_pseudocount(pseudocount))
+    silent = [state for state in states if state[0] == "D"]
+    model = HMM(name="Profile", states=states, symbols=alphabet, silent=silent, **estimate.keys())
+    return Profile(model, sequences, estimate, rows, matches, limit)
+
+
+def _aligned(rows: list[str]) -> list[str]:
+    if not any(set(row) - set(GAPS) for row in rows):
+        raise HMMError("the alignment is empty. Write a sequence a line, with - for a gap.")
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise HMMError(
+                f"sequence {number} has {len(row)} columns, but the first has {len(rows[0])}. "
+                "Aligned sequences are equally long, with - for a gap; a title starts with #.",
+                row,
+            )
+    return rows
+
+
+def _successors(k: int, length: int) -> list[str]:
+    return [f"I{k}", f"M{k + 1}", f"D{k + 1}"] if k < length else [f"I{k}"]
+
+
+def _labelled(row: str, matches: Sequence[bool], alphabet: list[str]) -> Labelled:
+    with blaming(row):
+        letters = iter(find_names([c for c in row if c not in GAPS], alphabet, "symbol"))
+    pairs, k = [], 0
+    for letter, is_match in zip(row, matches, strict=True):
+        k += is_match
+        if letter not in GAPS:
+            pairs.append((next(letters), f"{'M' if is_match else 'I'}{k}"))
+        elif is_match:
+            pairs.append((None, f"D{k}"))  # type: ignore[arg-type]
+    if not pairs:
+        raise HMMError("a sequence of the alignment has nothing but gaps.", row)
+    return pairs

@@ -1,0 +1,138 @@
+"""For which values of a parameter does the best path change?
+
+The sweep runs on piecewise formulas. Its max cuts an interval wherever two candidates cross.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial, reduce
+from itertools import count, pairwise
+from typing import Any, NamedTuple
+
+from hmm_exact.algorithms import recurrence
+from hmm_exact.algorithms.parameter import allowed, is_defined_at, only_parameter, value_at
+from hmm_exact.algorithms.path import along
+from hmm_exact.algorithms.result import Solution
+from hmm_exact.algorithms.sweep import Sweep
+from hmm_exact.algorithms.viterbi import viterbi
+from hmm_exact.algorithms.weights import Weights
+from hmm_exact.model import HMM
+from hmm_exact.numbers.arithmetic import Value
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.numbers.roots import Root, inside, roots_between
+from hmm_exact.numbers.trace import Rules
+
+
+class Interval(NamedTuple):
+    """Strictly between `low` and `high`, `path` is best."""
+
+    low: Root
+    high: Root
+    path: tuple[str, ...] | None
+    path_count: int
+    probability: Value
+
+
+class Boundary(NamedTuple):
+    """`paths` are best at this value. At an irrational one, `path_count` is None."""
+
+    value: Root
+    paths: tuple[tuple[str, ...], ...]
+    path_count: int | None
+    probability: Root
+
+
+@dataclass(frozen=True)
+class _Piecewise:
+    """`formulas[n]` holds from `cuts[n]` to `cuts[n + 1]`."""
+
+    cuts: Sequence[Root]
+    formulas: Sequence[Value]
+
+    def overlay(self, other: "_Piecewise") -> Iterator[tuple[Root, Root, Value, Value]]:
+        mine = theirs = 0
+        for low, high in pairwise(sorted({*self.cuts, *other.cuts})):
+            yield low, high, self.formulas[mine], other.formulas[theirs]
+            mine += high == self.cuts[mine + 1]
+            theirs += high == other.cuts[theirs + 1]
+
+    def __mul__(self, other: "_Piecewise") -> "_Piecewise":
+        return _joined((low, high, a * b) for low, high, a, b in self.overlay(other))
+
+
+def _joined(pieces: Iterable[tuple[Root, Root, Value]]) -> _Piecewise:
+    cuts: list[Root] = []
+    formulas: list[Value] = []
+    for low, high, formula in pieces:
+        if not formulas or formula != formulas[-1]:
+            cuts[-1:] = [low, high]
+            formulas.append(formula)
+        cuts[-1] = high
+    return _Piecewise(cuts, formulas)
+
+
+def _larger(hmm: HMM, one: _Piecewise, other: _Piecewise) -> _Piecewise:
+    return _joined(
+        (start, stop, a if value_at(hmm, a - b, inside(start, stop)) >= 0 else b)
+        for low, high, a, b in one.overlay(other)
+        for start, stop in pairwise(sorted({low, high, *roots_between(a - b, low, high)}))
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class ViterbiRanges(Solution):
+    """The `intervals` in ascending order, and what happens at the `boundaries` of each."""
+
+    parameter: str
+    intervals: Sequence[Interval]
+
+    answer_keys = ("parameter", "intervals", "boundaries")
+
+    @cached_property
+    def boundaries(self) -> list[Boundary]:
+        ends = dict.fromkeys(end for piece in self.intervals for end in (piece.low, piece.high))
+        return [self._boundary(value) for value in ends if is_defined_at(self.hmm, value)]
+
+    def _boundary(self, value: Root) -> Boundary:
+        beside = [piece for piece in self.intervals if value in (piece.low, piece.high)]
+        paths, probability = [piece.path for piece in beside], value.image(beside[0].probability)
+        path_count = None
+        if value.rational is not None:
+            best = viterbi(self.hmm.with_values(**{self.parameter: value.rational}), self.observations)
+            paths, path_count = [*paths, best.path] if best.path else [], best.path_count
+        return Boundary(value, tuple(filter(None, dict.fromkeys(paths))), path_count, probability)
+
+    @cached_property
+    def rules(self) -> Rules:
+        sweep, pieces = Sweep(self.hmm, self.observations), self.intervals
+        return {"joint": lambda name: along(sweep, pieces[int(name.of[0]) - 1].path or ())}
+
+    def names(self) -> Iterator[Name]:
+        return (Name("joint", (str(n),)) for n, piece in enumerate(self.intervals, 1) if piece.path)
+
+
+def viterbi_ranges(hmm: HMM, observations: Any = None) -> ViterbiRanges:
+    """The best path for every value of the model's one parameter."""
+    parameter, sequence = only_parameter(hmm, "Viterbi"), hmm.read(observations)
+    sweep, intervals = Sweep(hmm, sequence), []
+    for ends in allowed(hmm):
+        w = Weights(hmm, lambda _, entry, ends=ends: _Piecewise(ends, [entry.value]))  # type: ignore[misc]
+        best = recurrence.run(w, partial(reduce, partial(_larger, hmm)), sequence)
+        for (low, high), formula in zip(pairwise(best.cuts), best.formulas, strict=True):
+            intervals.append(_interval(sweep, low, high, formula))
+    return ViterbiRanges(hmm, sequence, parameter, intervals)
+
+
+def _interval(sweep: Sweep, low: Root, high: Root, formula: Value) -> Interval:
+    """Plain Viterbi names the path. Of two points, the one with fewer ties is the typical one."""
+    hmm, found = sweep.hmm, []
+    for attempt in count(3):
+        point = inside(low, high, Fraction(137, 101 * attempt))
+        best = viterbi(hmm.with_values(**{hmm.parameters[0]: point}), sweep.observations)
+        if (along(sweep, best.path).value if best.path else 0) == formula:
+            found.append(best)
+        if len(found) == 2:
+            break
+    best = min(found, key=lambda result: result.path_count)
+    return Interval(low, high, best.path, best.path_count, formula)

@@ -1,0 +1,113 @@
+"""The commands that answer a question."""
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import hmm_exact
+from hmm_exact.algorithms.batch import Batch
+from hmm_exact.algorithms.result import Result
+from hmm_exact.cli import console
+from hmm_exact.cli.delivery import chosen_format, deliver, deliver_text
+from hmm_exact.cli.inputs import model_of, sequence_of, sequences_of, values_of
+from hmm_exact.errors import HMMError, unknown
+from hmm_exact.output.saving import write_file
+from hmm_exact.questions import QUESTIONS
+from hmm_exact.reading.files import read_file
+from hmm_exact.reading.models import example_text, load
+
+
+def ask(arguments: Namespace) -> None:
+    chosen_format(arguments)  # a bad file name should not wait for a long run
+    question, hmm = QUESTIONS[arguments.command], model_of(arguments)
+    given = {option.name: getattr(arguments, option.name) for option in question.options}
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    sequences = sequences_of(arguments, hmm, by_line=arguments.command == "train")
+    if arguments.command == "train":
+        options |= {"progress": console.progress, "keep": ",".join(options.get("keep", ())).replace(",", " ")}
+        if sequences[1:]:
+            options["sequences"], sequences = [sequence for _, sequence in sequences], [("", None)]
+    _deliver_each(lambda sequence: question.answer(hmm, sequence, **options), sequences, arguments)
+
+
+def _deliver_each(answer: Callable[[Any], Result], sequences: Sequence[tuple[str, Any]], arguments: Namespace) -> None:
+    if len(sequences) == 1:
+        deliver(answer(sequences[0][1]), arguments)
+        return
+    records: list[tuple[str, Result | str]] = []
+    for name, sequence in console.progress(sequences):
+        try:
+            records.append((name, answer(sequence)))
+        except HMMError as error:
+            records.append((name, str(error)))
+    deliver(Batch(records), arguments)
+    for name, result in records:
+        if isinstance(result, str):
+            raise HMMError(f"record {name}: {result}")
+
+
+def classify(arguments: Namespace) -> None:
+    models, values = [], values_of(arguments)
+    for path in arguments.models:
+        hmm = load(path)
+        own = {name: value for name, value in values.items() if name in hmm.parameters}
+        name = hmm.name or os.path.splitext(os.path.basename(path))[0]
+        models.append((hmm.parameters, (hmm.with_values(**own) if own else hmm).replace(name=name)))
+    known = [name for parameters, _ in models for name in parameters]
+    for name in values.keys() - known:
+        raise unknown("parameter", name, known)
+    symbols = list(dict.fromkeys(symbol for _, hmm in models for symbol in hmm.symbols))
+    reader = models[0][1].replace(symbols=symbols) if models[0][1].symbols else models[0][1]
+    priors = _priors(arguments.priors) if arguments.priors else "uniform"
+    _deliver_each(
+        lambda sequence: hmm_exact.classify([hmm for _, hmm in models], sequence, priors),
+        sequences_of(arguments, reader),
+        arguments,
+    )
+
+
+def _priors(text: str) -> Any:
+    """`1/10 9/10` in the order of the models, or `fair=0.9, loaded=0.1` by name."""
+    if "=" in text:
+        return {name.strip(): value for name, value in re.findall(r"([^=,;]+)=\s*([^\s,;]+)", text)}
+    return re.findall(r"[^\s,;]+", text)
+
+
+def count(arguments: Namespace) -> None:
+    data = read_file(arguments.data)
+    deliver(hmm_exact.count(data, arguments.add, arguments.end, arguments.states, arguments.symbols), arguments)
+
+
+def profile(arguments: Namespace) -> None:
+    from hmm_exact.reading.sequences import read_alignment
+
+    settings = arguments.threshold, arguments.pseudocount, arguments.symbols, arguments.of_frequencies
+    deliver(hmm_exact.profile(read_alignment(read_file(arguments.data)), *settings), arguments)
+
+
+def rosalind(arguments: Namespace) -> None:
+    from hmm_exact.rosalind import solve
+
+    text, result = solve(arguments.problem, read_file(arguments.data))
+    if arguments.working or arguments.cell or chosen_format(arguments) != "text":
+        deliver(result, arguments)
+    elif arguments.output:
+        write_file(arguments.output, text + "\n")
+    else:
+        print(text)
+
+
+def show(arguments: Namespace) -> None:
+    hmm = model_of(arguments)
+    sequence = sequence_of(arguments, hmm)
+    deliver(hmm.replace(observations=sequence) if sequence else hmm, arguments)
+
+
+def examples(arguments: Namespace) -> None:
+    if arguments.name:
+        deliver_text(example_text(arguments.name), arguments.output)
+        return
+    lines = (f"{name:<12}{example_text(name).splitlines()[0][2:]}\n" for name in hmm_exact.examples())
+    deliver_text("".join(lines), arguments.output)

@@ -1,0 +1,157 @@
+"""Pictures, laid out once in points, with y growing downwards."""
+
+from collections.abc import Sequence
+from math import hypot
+from typing import Literal, NamedTuple, TypeAlias
+
+Point: TypeAlias = tuple[float, float]
+Colour: TypeAlias = Literal["ink", "grey", "faint", "accent", "tint", "paper"]
+
+# One hue beside black and greys, so the pictures lose nothing in grey or to colour-blind eyes.
+PALETTE: dict[Colour, str] = {
+    "ink": "1A1A1A",
+    "grey": "6B6B6B",
+    "faint": "CFCFCF",
+    "accent": "0B5FA5",
+    "tint": "DCEAF7",
+    "paper": "FFFFFF",
+}
+FONT_SIZE = 10.0
+
+
+class Line(NamedTuple):
+    points: Sequence[Point]
+    colour: Colour = "ink"
+    width: float = 0.8
+    is_dashed: bool = False
+    is_filled: bool = False
+
+
+class Box(NamedTuple):
+    x: float  # of the centre
+    y: float
+    width: float
+    height: float
+    fill: Colour = "paper"
+    outline: Colour | None = "grey"
+    line_width: float = 0.7
+    radius: float = 4
+
+    def holds(self, point: Point, margin: float = 0) -> bool:
+        return (
+            abs(point[0] - self.x) <= self.width / 2 + margin
+            and abs(point[1] - self.y) <= self.height / 2 + margin
+        )
+
+    def overlaps(self, other: "Box") -> bool:
+        grown = self._replace(width=self.width + other.width, height=self.height + other.height)
+        return grown.holds((other.x, other.y))
+
+
+class Label(NamedTuple):
+    x: float
+    y: float  # of the middle of the line
+    text: str
+    anchor: Literal["start", "middle", "end"] = "middle"
+    colour: Colour = "ink"
+    size: float = FONT_SIZE
+
+    @property
+    def box(self) -> Box:
+        width = text_width(self.text, self.size)
+        shift = {"start": width / 2, "middle": 0, "end": -width / 2}[self.anchor]
+        return Box(self.x + shift, self.y, width + 3, self.size + 1, "paper", None, radius=2)
+
+    @property
+    def baseline(self) -> float:
+        return self.y + 0.33 * self.size
+
+
+class Group(NamedTuple):
+    """Shapes that an interactive page can find by their key."""
+
+    key: str
+    shapes: Sequence["Shape"]
+
+
+Shape: TypeAlias = Line | Box | Label | Group
+
+
+class Drawing(NamedTuple):
+    width: float
+    height: float
+    shapes: Sequence[Shape]
+
+
+def glyph_width(character: str) -> float:
+    """In ems, a little generously, for Computer Modern and its like."""
+    if character in " .,:;'|!il()[]/fjtrI·":
+        return 0.39 if character != "/" else 0.5
+    if character.isdigit():
+        return 0.5
+    if character in "mwMW@%…→" or ord(character) > 0x2E7F:
+        return 1.03
+    return 0.56 if character.islower() else 0.79
+
+
+def text_width(text: str, size: float = FONT_SIZE) -> float:
+    return size * sum(map(glyph_width, text))
+
+
+def shortened(text: str, most: int = 14) -> str:
+    return text if len(text) <= most else text[: most - 5] + "…" + text[-4:]
+
+
+def arrow(line: Line) -> list[Shape]:
+    """The line with a head at its last point."""
+    size = 4.5 + 1.6 * line.width
+    x, y = tip = line.points[-1]
+    body = [p for p in line.points if hypot(p[0] - x, p[1] - y) > size] or [line.points[0]]
+    length = hypot(x - body[-1][0], y - body[-1][1]) or 1
+    dx, dy = size * (x - body[-1][0]) / length, size * (y - body[-1][1]) / length
+    head = [tip, (x - dx + 0.38 * dy, y - dy - 0.38 * dx), (x - dx - 0.38 * dy, y - dy + 0.38 * dx)]
+    shaft = line._replace(points=[*body, (x - 0.9 * dx, y - 0.9 * dy)])
+    return [shaft, Line(head, line.colour, 0, is_filled=True)]
+
+
+def curve(*controls: Point, pieces: int = 24) -> list[Point]:
+    """Points along the Bézier curve with these control points."""
+
+    def at(share: float) -> Point:
+        points = list(controls)
+        while len(points) > 1:
+            pairs = zip(points, points[1:], strict=False)
+            points = [(a + (c - a) * share, b + (d - b) * share) for (a, b), (c, d) in pairs]
+        return points[0]
+
+    return [at(piece / pieces) for piece in range(pieces + 1)]
+
+
+def flattened(shapes: Sequence[Shape]) -> list[Line | Box | Label]:
+    return [
+        part
+        for shape in shapes
+        for part in (flattened(shape.shapes) if isinstance(shape, Group) else [shape])
+    ]
+
+
+def framed(shapes: Sequence[Shape], margin: float = 4) -> Drawing:
+    """The shapes, moved into a frame that just holds them."""
+    points: list[Point] = []
+    for shape in flattened(shapes):
+        if isinstance(shape, Line):
+            points += shape.points
+        else:
+            x, y, width, height, *_ = shape.box if isinstance(shape, Label) else shape
+            points += [(x - width / 2, y - height / 2), (x + width / 2, y + height / 2)]
+    xs, ys = zip(*points, strict=True)
+    dx, dy = margin - min(xs), margin - min(ys)
+
+    def moved(shape: Shape) -> Shape:
+        if isinstance(shape, Group):
+            return Group(shape.key, list(map(moved, shape.shapes)))
+        if isinstance(shape, Line):
+            return shape._replace(points=[(x + dx, y + dy) for x, y in shape.points])
+        return shape._replace(x=shape.x + dx, y=shape.y + dy)
+
+    return Drawing(max(xs) + dx + margin, max(ys) + dy + margin, list(map(moved, shapes)))

@@ -1,0 +1,156 @@
+"""Breaking lines and splitting tables to fit a page, decided once for all formats."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from hmm_exact.document import maths as m
+from hmm_exact.document.blocks import Derivation, Grid
+from hmm_exact.document.drawing import glyph_width
+from hmm_exact.document.maths import Atom, Boxed, Math, Part, Radical, Script, Stacked
+
+_SPACING = {"operator": 0.45, "relation": 0.56, "comma": 0.17, "space": 0.35, "gap": 2.0}
+
+
+def ems(part: Part, glyph: Callable[[str], float] = glyph_width) -> float:
+    """About how wide a part is when typeset; never much less than it is."""
+
+    def row(math: Math) -> float:
+        return sum(ems(inner, glyph) for inner in math)
+
+    match part:
+        case Atom("number" | "rounded", text):
+            return 0.5 * len(text) + 0.4 * text.count("%")
+        case Atom(kind, text, is_tall):
+            italic = 0.08 if kind == "letter" else 0
+            return sum(map(glyph, text)) + _SPACING.get(kind, italic) + 0.35 * is_tall
+        case Stacked(top, bottom):
+            return max(row(top), row(bottom)) + 0.3
+        case Script(base, below, above):
+            return row(base) + 0.8 * max(row(below), row(above)) + 0.1
+        case Radical(body) | Boxed(body):
+            return row(body) + 1.0
+
+
+@dataclass(frozen=True)
+class Page:
+    """`width`, and the `gutter` between two columns, are in the units of `measure`."""
+
+    width: float
+    measure: Callable[[Part], float] = ems
+    gutter: float = 1.3
+    splits_numbers: bool = True
+    most_rows: int = 1_000_000
+
+    def width_of(self, math: Math) -> float:
+        return sum(map(self.measure, math))
+
+    def broken(self, math: Math, room: float) -> list[Math]:
+        """Lines that fit, broken at the loosest joint that leaves a line at least half full."""
+        if self.width_of(math) <= room:
+            return [math]
+        parts = [piece for part in math for piece in self._loosened(part, room - 2)]
+        depths, depth = [], 0
+        for part in parts:
+            depths.append(depth)
+            depth += (_kind(part) == "open") - (_kind(part) == "close")
+        lines, start = [], 0
+        while start < len(parts):
+            used, end, joints = 0.0, start, []
+            while end < len(parts) and (used <= room or not joints):
+                if end > start + 1 and (cost := _joint(parts[end - 1], parts[end])) is not None:
+                    joints.append((used < room / 2, 3 * depths[end] + cost if used >= room / 2 else 0, -end))
+                used, end = used + self.measure(parts[end]), end + 1
+            end = -min(joints)[2] if used > room and joints else end
+            lines.append(_trimmed(parts[start:end]))
+            start = end
+        return lines
+
+    def _loosened(self, part: Part, room: float) -> Iterator[Part]:
+        """A part that is wider than any line, as several between which a line can break."""
+        if self.measure(part) <= room:
+            yield part
+            return
+        pieces: Math
+        match part:
+            case Atom("number" | "rounded" | "word" as kind, text) if self.splits_numbers and text[1:]:
+                size = 8 if text[8:] and kind != "word" else 1
+                yield from (Atom(kind, text[n : n + size]) for n in range(0, len(text), size))
+                return
+            case Stacked(top, bottom) if self.splits_numbers or len(top + bottom) > 2:
+                pieces = m.as_operand(top) + m.operator("/") + m.as_operand(bottom)
+            case Boxed(body):
+                pieces = m.bracketed(body, "[]")
+            case Radical(body):
+                pieces = (Script(m.bracketed(body), (), m.number("1/2")),)
+            case Script(base, below, above) if base[1:]:
+                pieces = (*base[:-1], Script(base[-1:], below, above))
+            case Script(base, below, above):
+                scripts = m.bracketed(below, "[]") if below else ()
+                pieces = base + scripts + (m.word("^") + m.bracketed(above) if above else ())
+            case _:
+                yield part
+                return
+        for piece in pieces:
+            yield from self._loosened(piece, room)
+
+    def lines(self, derivation: Derivation) -> list[tuple[Math, Math]]:
+        """(left, right) for each line, to be aligned where they meet."""
+        lefts = [self.width_of(equation.left) for equation in derivation.equations]
+        margin = max((width for width in lefts if width <= 0.4 * self.width), default=0)
+        room, lines = self.width - margin, []
+        for (left, stages), left_width in zip(derivation.equations, lefts, strict=True):
+            if left_width > margin:
+                left, stages = (), [left, *stages]
+            rights: list[Math] = []
+            is_open = False
+            for stage in stages:
+                if is_open and self.width_of(rights[-1] + stage) <= room:
+                    rights[-1] += stage
+                    continue
+                first, *rest = self.broken(stage, room - self.width_of(m.GAP))
+                rights += [first, *(m.GAP + line for line in rest)]
+                is_open = not rest
+            lines += zip_longest([left], rights, fillvalue=())
+        return lines
+
+    def split(self, grid: Grid) -> list[Grid]:
+        """Tables that fit: each repeats the labels, and a cell wider than the page wraps."""
+        columns = list(zip(*grid.head, *grid.body, strict=True))
+        least = 4 * self.gutter if grid.is_form else 0
+        labels = min(max(map(self.width_of, columns[0])), 0.45 * self.width)
+        room = self.width - labels - 2 * self.gutter
+        widths = [labels, *(min(max(least, *map(self.width_of, c)), room) for c in columns[1:])]
+        groups: list[list[int]] = [[0]]
+        for n in range(1, len(columns)):
+            if sum(widths[k] + self.gutter for k in (*groups[-1], n)) > self.width and groups[-1][1:]:
+                groups.append([0])
+            groups[-1].append(n)
+
+        def wrapped(rows: Sequence[Sequence[Math]], group: list[int]) -> list[Sequence[Math]]:
+            cells = ([self.broken(row[k], widths[k]) for k in group] for row in rows)
+            return [line for row in cells for line in zip_longest(*row, fillvalue=())]
+
+        return [
+            Grid(wrapped(grid.head, group), body[start : start + self.most_rows], grid.is_form)
+            for group in groups
+            for body in [wrapped(grid.body, group)]
+            for start in range(0, len(body), self.most_rows)
+        ]
+
+
+def _kind(part: Part) -> str | None:
+    return part.kind if isinstance(part, Atom) else None
+
+
+def _joint(before: Part, after: Part) -> int | None:
+    """How unwelcome a break between two parts is; None where there must be none."""
+    if _kind(before) in ("comma", "space", "gap") or _kind(after) == "relation":
+        return 0
+    if isinstance(after, Atom) and after.kind == "operator":
+        return 1 if after.text in "+−" else 2
+    return 50 if _kind(before) == _kind(after) in ("number", "rounded", "word") else None
+
+
+def _trimmed(parts: list[Part]) -> Math:
+    return tuple(parts[:-1] if _kind(parts[-1]) in ("space", "gap") else parts)

@@ -1,0 +1,163 @@
+"""Typeset mathematics: a row of parts. Brackets are parts too, so a line may break inside them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+from hmm_exact.errors import printable
+
+Kind: TypeAlias = Literal[
+    "letter",  # a variable, in italics
+    "word",  # upright text: max, Ptr, or a name of the user's
+    "number",
+    "rounded",  # a number that is not exact
+    "sign",  # set tight: a leading minus, a prime
+    "operator",
+    "relation",
+    "comma",
+    "open",
+    "close",
+    "space",
+    "gap",  # a wide space
+]
+HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
+
+
+class Atom(NamedTuple):
+    kind: Kind
+    text: str = ""
+    is_tall: bool = False  # a bracket round a fraction
+
+
+class Stacked(NamedTuple):
+    top: "Math"
+    bottom: "Math"
+
+
+class Script(NamedTuple):
+    base: "Math"
+    below: "Math" = ()
+    above: "Math" = ()
+
+
+class Radical(NamedTuple):
+    body: "Math"
+
+
+class Boxed(NamedTuple):
+    """Singled out, like the winner of a max."""
+
+    body: "Math"
+
+
+Part: TypeAlias = Atom | Stacked | Script | Radical | Boxed
+Math: TypeAlias = tuple[Part, ...]
+
+
+def word(text: object) -> Math:
+    return (Atom("word", printable(str(text))),)
+
+
+def number(text: object) -> Math:
+    return (Atom("number", str(text)),)
+
+
+def operator(text: str) -> Math:
+    return (Atom("operator", text),)
+
+
+def relation(text: str) -> Math:
+    return (Atom("relation", text),)
+
+
+SPACE: Math = (Atom("space"),)
+GAP: Math = (Atom("gap"),)
+COMMA: Math = (Atom("comma", ","),)
+MINUS: Math = (Atom("sign", "−"),)
+DOTS: Math = (Atom("sign", "…"),)
+EQUALS, ABOUT, TIMES = relation("="), relation("≈"), operator("·")
+
+
+def joined(separator: Math, items: Iterable[Math]) -> Math:
+    parts: list[Part] = []
+    for position, item in enumerate(items):
+        parts += separator + item if position else item
+    return tuple(parts)
+
+
+def words(texts: Iterable[object] | str) -> Math:
+    """Words between which a line may break."""
+    return joined(SPACE, map(word, texts.split() if isinstance(texts, str) else texts))
+
+
+def bracketed(body: Math, pair: str = "()") -> Math:
+    is_tall = any(isinstance(part, Stacked) for part in _on_the_line(body))
+    return (Atom("open", pair[0], is_tall), *body, Atom("close", pair[1], is_tall))
+
+
+def _on_the_line(math: Math) -> Iterator[Part]:
+    for part in math:
+        yield part
+        if isinstance(part, Boxed | Script | Radical):
+            yield from _on_the_line(part[0])
+
+
+def has_fraction(math: Math) -> bool:
+    return any(isinstance(part, Stacked) for part in _on_the_line(math))
+
+
+def atoms(math: Math) -> Iterator[Atom]:
+    for part in math:
+        if isinstance(part, Atom):
+            yield part
+        else:
+            for inner in part:
+                yield from atoms(inner)
+
+
+def is_rounded(math: Math) -> bool:
+    return any(atom.kind == "rounded" for atom in atoms(math))
+
+
+def plain(math: Math, is_tight: bool = False) -> str:
+    """On one line, as it would be typed: `V_F(1) = 1/2 · 1/6`."""
+    return "".join(_plain_part(part, is_tight) for part in math).strip(" ")
+
+
+def _plain_part(part: Part, is_tight: bool) -> str:
+    match part:
+        case Atom("operator" | "relation", text):
+            return text if is_tight or text == "×" else f" {text} "
+        case Atom("comma", text):
+            return text if is_tight else f"{text} "
+        case Atom("space" | "gap" as kind):
+            return " " if kind == "space" else "    "
+        case Atom(_, text):
+            return text
+        case Stacked(top, bottom):
+            return f"{plain(as_operand(top), is_tight)}/{plain(as_operand(bottom), is_tight)}"
+        case Script(base, below, above):
+            return plain(base, is_tight) + _script("_", below) + _script("^", above)
+        case Radical(body):
+            return "√" + plain(as_operand(body), is_tight)
+        case Boxed(body):
+            return f"[{plain(body, is_tight)}]"
+
+
+def as_operand(math: Math) -> Math:
+    """In brackets, unless it can stand beside a slash as it is."""
+    depth = 0
+    for part in math:
+        kind = part.kind if isinstance(part, Atom) else None
+        depth += (kind == "open") - (kind == "close")
+        if not depth and (kind in ("operator", "space") or isinstance(part, Stacked)):
+            return bracketed(math)
+    return math
+
+
+def _script(mark: str, math: Math) -> str:
+    text = plain(math, is_tight=True)
+    if text in ("", "*"):
+        return text
+    is_one_piece = re.fullmatch(r"−?[^\W_]+(\.\d+)?′?|\([^()]*\)|(\w′?)\2", text)
+    return mark + (text if is_one_piece else f"{{{text}}}")

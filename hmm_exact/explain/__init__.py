@@ -1,0 +1,89 @@
+"""From a result to a document. All wording and all textbook notation live in this package."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
+
+from hmm_exact.algorithms.result import Solution
+from hmm_exact.document.blocks import Block, Derivation, Document, Figure, Heading
+from hmm_exact.errors import HMMError, unknown
+from hmm_exact.explain.style import Style
+from hmm_exact.explain.writer import PAGE_ROOM, Report, Writer
+from hmm_exact.model.names import find_names
+from hmm_exact.numbers.expressions import Name
+
+# Named rather than imported, so that one question does not wait for the code of all the others.
+_REPORTS = {
+    "HMM": "problem.report",
+    "Viterbi": "viterbi.report",
+    "Forward": "forward.report",
+    "Backward": "forward.report",
+    "Posterior": "posterior.report",
+    "Filter": "filtering.filter_report",
+    "Prediction": "filtering.prediction_report",
+    "PathProbability": "paths.path_report",
+    "Paths": "paths.paths_report",
+    "Stationary": "stationary.report",
+    "Classification": "classification.report",
+    "Counted": "counting.report",
+    "Profile": "counting.report",
+    "Training": "training.report",
+    "Sample": "sampling.report",
+    "ViterbiRanges": "parameters.ranges_report",
+    "MaximumLikelihood": "parameters.maximum_report",
+    "MarkedSheet": "feedback.report",
+    "MarkedClass": "feedback.class_report",
+    "Worksheet": "worksheet.report",
+    "Batch": "batch.report",
+}
+_CELL_KINDS = ("viterbi", "forward", "backward", "posterior", "predicted", "weighed", "filter")
+
+
+def report_of(thing: Any, w: Writer) -> Report:
+    found = next((_REPORTS[k.__name__] for k in type(thing).__mro__ if k.__name__ in _REPORTS), None)
+    if found is None:
+        raise TypeError(f"expected a model or a result, not {type(thing).__name__}")
+    module, function = found.split(".")
+    return getattr(import_module(f"{__name__}.{module}"), function)(thing, w)  # type: ignore[no-any-return]
+
+
+def explain(thing: Any, style: Style, room: int = PAGE_ROOM) -> Document:
+    """The document for a model, a result or a marked sheet."""
+    w = Writer(style, room)
+    report = report_of(thing, w)
+    if style.cell is not None:
+        return Document(None, [*one_cell(thing, *style.cell, w), *w.notes()])
+    if style.detail == "answer":
+        return Document(None, [*report.answer, *w.notes()])
+    working, answer = list(report.working), list(report.answer)
+    heading = [Heading("Answer")] if working and answer else []
+    return Document(report.title, [*working, *w.notes(), *heading, *answer])
+
+
+def figure(thing: Any, name: str | None, style: Style) -> Figure:
+    """One of a result's pictures; with no name, its main one."""
+    pictures = report_of(thing, Writer(style)).pictures
+    if not pictures:
+        raise HMMError("this answer has no picture.")
+    if name is not None and name not in pictures:
+        raise unknown("picture", name, pictures)
+    return pictures[name or next(iter(pictures))]()
+
+
+def one_cell(result: Any, state: Any, t: int, w: Writer) -> Iterator[Block]:
+    from hmm_exact.explain.viterbi import pointer_line
+
+    if not (isinstance(result, Solution) and hasattr(result, "table")):
+        raise HMMError("this answer has no table over time, so it has no cell to explain.")
+    state, *others = find_names([str(state)], result.hmm.states, "state")
+    if others or (state, t) not in result.table:
+        raise HMMError(f"there is no such cell: give one state, and a time from 1 to {len(result.observations)}.")
+    kinds = [kind for kind in _CELL_KINDS if kind in result.rules]
+    names = [Name(kind, (state,), t) for kind in kinds if kind != "forward" or "filter" not in kinds]
+    steps = [result.step(name) for name in names]
+    used = (part.name for step in steps for part in step.expression.references())
+    equations = [w.steps.equation(result.step(n)) for n in dict.fromkeys(used) if n.kind == "density"]
+    equations += map(w.steps.equation, steps)
+    if "pointer" in result.rules:
+        equations += pointer_line(result, w, names[0])  # type: ignore[arg-type]
+    yield Derivation(equations)

@@ -1,0 +1,104 @@
+"""Models that are estimated by counting: from labelled sequences, and from an alignment."""
+
+from collections.abc import Iterator
+
+from hmm_exact.algorithms.counting import Counted
+from hmm_exact.algorithms.estimate import Estimate, renamed
+from hmm_exact.algorithms.profile import Profile
+from hmm_exact.algorithms.result import Result
+from hmm_exact.document import maths as m
+from hmm_exact.document.blocks import Block, Grid, Heading, Listing
+from hmm_exact.errors import counted, listed
+from hmm_exact.explain.problem import model_tables, pictures
+from hmm_exact.explain.writer import Report, Writer
+from hmm_exact.model.labelled import write_labelled
+from hmm_exact.numbers.expressions import Name
+
+_TABLES = {"total_start": "Starts", "total_transition": "Transitions", "total_emission": "Emissions"}
+
+
+def report(result: Counted, w: Writer) -> Report:
+    def working() -> Iterator[Block]:
+        yield Heading("Data")
+        if isinstance(result, Profile):
+            yield from _alignment(result, w)
+        yield w.say("{}, each symbol with its state:", counted(len(result.sequences), "sequence"))
+        lines = w.some(result.sequences, max(map(len, result.sequences)))
+        yield Listing(["  …" if line is None else "  " + write_labelled(line[:200]) + " …" * (len(line) > 200) for line in lines])
+        yield Heading("Counts")
+        yield from count_tables(result.estimate, w)
+        if w.shows_steps:
+            yield Heading("From counts to probabilities")
+            yield from quotients(result, result.estimate, w)
+
+    def answer() -> Iterator[Block]:
+        yield from model_tables(result.model, w)
+        if empty := result.estimate.empty_rows:
+            yield w.say("Nothing was counted for {}. That would be 0/0, so each such row is made uniform.", listed(map(row_words, empty)))
+
+    title = "A profile model from an alignment" if isinstance(result, Profile) else "A model by counting"
+    return Report(title, working(), answer(), pictures(result.model, w))
+
+
+def row_words(row: Name) -> str:
+    if not row.of:
+        return "the start"
+    return f"the {'transitions out of' if row.kind == 'total_transition' else 'emissions of'} {row.of[0]}"
+
+
+def _alignment(result: Profile, w: Writer) -> Iterator[Block]:
+    yield w.say(
+        "A column in which the share of gaps is below {} becomes a match state M, and a gap in it "
+        "a visit to the silent state D. The letters of other columns are insertions, I.",
+        w.numbers.linear(result.threshold),
+    )
+    numbers = iter(range(1, len(result.matches) + 1))
+    head = [m.word("column"), *(m.word(f"M{next(numbers)}" if match else "I") for match in result.matches)]
+    rows = filter(None, w.some(list(enumerate(result.alignment, 1)), len(result.matches) // 4 + 1))
+    yield Grid([head], [[m.number(number), *map(m.word, row)] for number, row in rows])
+
+
+def count_tables(estimate: Estimate, w: Writer) -> Iterator[Block]:
+    for kind, title in _TABLES.items():
+        rows = [row for row in estimate.rows if row.kind == kind]
+        if not rows:
+            continue
+        cells = {(row, _target(entry)): entry for row in rows for entry in estimate.rows[row]}
+        targets = list(dict.fromkeys(target for _, target in cells))
+        shown = list(filter(None, w.some(rows, len(targets) // 2 + 1)))
+        columns = w.some(targets, len(shown))
+        body = [
+            [
+                m.word(row.of[0] if row.of else "start"),
+                *(
+                    w.cell(row, estimate.count(cells[row, target])) if (row, target) in cells else ()
+                    for target in columns
+                ),
+                w.cell(row, estimate.totals[row]),
+            ]
+            for row in shown
+        ]
+        yield w.say(f"{title}:")
+        yield Grid([[(), *(m.DOTS if x is None else m.word(x[1]) for x in columns), m.word("total")]], body)
+
+
+def _target(entry: Name) -> tuple[bool, str]:
+    """The column of an entry; the end is apart from any state of that name."""
+    return (True, "end") if entry.kind == "end" else (False, entry.of[-1])
+
+
+def quotients(result: Result, estimate: Estimate, w: Writer) -> Iterator[Block]:
+    if estimate.add.value:
+        yield w.say(
+            "Add {} to each count, so a total grows by that much for each entry of its row. Then "
+            "divide each count by its total.",
+            w.steps.written(estimate.add),
+        )
+    else:
+        yield w.say("Divide each count by the total of its row.")
+    for row in w.some(list(estimate.rows), 2 * len(estimate.entries) // max(len(estimate.rows), 1)):
+        if row is None:
+            yield w.omission("the other rows")
+        else:
+            entries = filter(None, w.some(estimate.rows[row], 8))
+            yield from w.derive(result, (renamed("new", entry) for entry in entries))

@@ -1,0 +1,71 @@
+"""The forward algorithm, as a solution to hand in."""
+
+from collections.abc import Iterator
+
+from hmm_exact.algorithms.backward import Backward
+from hmm_exact.algorithms.forward import Forward
+from hmm_exact.algorithms.result import Result
+from hmm_exact.algorithms.sweep import Sweep
+from hmm_exact.document.blocks import Block, Heading
+from hmm_exact.explain import sweeps
+from hmm_exact.explain.problem import statement, titled
+from hmm_exact.explain.writer import Report, Writer
+from hmm_exact.numbers.arithmetic import Value
+from hmm_exact.numbers.expressions import Name
+
+
+def report(result: Forward | Backward, w: Writer) -> Report:
+    w.adopt(result.hmm)
+    is_backward = isinstance(result, Backward)
+    pictures = sweeps.sweep_pictures(result, result.table, w, is_backward=is_backward)
+
+    def working() -> Iterator[Block]:
+        yield from statement(result.hmm, result.observations, w)
+        yield from summed_table(result, result.sweep, result.likelihood, w)
+        yield from w.figure(pictures["trellis"])
+        if w.shows_steps:
+            yield Heading("Termination")
+            yield from w.derive(result, sweeps.density_names(result.sweep, 1) * is_backward)
+            yield from w.derive(result, [Name("likelihood")])
+
+    def answer() -> Iterator[Block]:
+        if not result.likelihood:
+            yield sweeps.impossibility(result, w)
+        yield w.answers({Name("likelihood"): result.likelihood})
+
+    return Report(titled(result.sweep.kind.capitalize(), result.hmm), working(), answer(), pictures)
+
+
+def summed_table(result: Result, sweep: Sweep, likelihood: Value, w: Writer) -> Iterator[Block]:
+    """The recurrence, the cells and the table of a forward or a backward sweep."""
+    hmm, is_alone = sweep.hmm, sweep.kind == "forward" or "forward" not in result.rules
+    if w.shows_steps:
+        yield Heading(f"{sweep.kind.capitalize()} recurrence")
+        yield from _forward_recurrence(sweep, w) if sweep.kind == "forward" else _backward_recurrence(sweep, w)
+        if is_alone:
+            yield from sweeps.remarks(sweep, w)
+            yield from sweeps.first_state(result, hmm, w)
+        yield from sweeps.columns(result, sweep, w, likelihood)
+    yield Heading(f"{sweep.kind.capitalize()} table")
+    yield w.say("{}:", w.corner(sweep.kind))
+    yield w.table(sweep.table, sweep.observations, largest=likelihood)
+
+
+def _forward_recurrence(sweep: Sweep, w: Writer) -> Iterator[Block]:
+    yield w.say(
+        "$forward[i,t]$ is the probability of emitting the first $t$ symbols and being in $i$, "
+        "summed over all paths that lead there."
+    )
+    yield w.formulas(*sweeps.recurrence(sweep.hmm, "forward", "∑", "likelihood"))
+
+
+def _backward_recurrence(sweep: Sweep, w: Writer) -> Iterator[Block]:
+    yield w.say(
+        "$backward[i,t]$ is the probability of the symbols after time $t$, given the state $i$ at "
+        "time $t$. The table fills from right to left."
+    )
+    yield w.formulas(
+        "backward[i,n] = " + ("1" if sweep.hmm.end is None else "end[i]"),
+        "backward[i,t] = ∑_j~transition[i,j] · emission[j,observation[t+1]] · backward[j,t+1]",
+        "likelihood[] = ∑_i~start[i] · emission[i,observation[1]] · backward[i,1]",
+    )

@@ -1,0 +1,87 @@
+"""A notation: how each quantity is written."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from hmm_exact.document import maths as m
+from hmm_exact.document.maths import HAT, Math
+from hmm_exact.errors import HMMError, listed, quoted, unknown
+from hmm_exact.explain.notations import ASSIGNMENT, NOTATIONS
+from hmm_exact.explain.templates import labelled, placeholders, read_template
+from hmm_exact.numbers.expressions import Name
+
+_LETTERS = {"i": "from", "j": "to", "t": "time", "n": "length"}
+
+
+@dataclass(frozen=True, init=False)
+class Notation:
+    """A textbook's symbols, with changes: `Notation("rabiner", viterbi="V_t(i)", pointer="bp")`.
+
+    A change that has no placeholder replaces the leading symbol alone.
+    """
+
+    templates: Mapping[str, str]
+
+    def __init__(self, base: str = "assignment", **changes: Any) -> None:
+        book = re.sub(r"[ _]", "-", str(base).lower())
+        if book not in NOTATIONS:
+            raise unknown("notation", base, NOTATIONS)
+        templates = ASSIGNMENT | NOTATIONS[book]
+        for kind, template in changes.items():
+            if kind not in templates:
+                raise unknown("key", kind, templates)
+            templates[kind] = _changed(kind, templates[kind], template)
+        vars(self)["templates"] = templates
+
+    def write(self, kind: str, arguments: list[Math]) -> Math:
+        """A quantity, given its states or symbols, any labels, and last its time."""
+        plain_kind = kind.removeprefix("new_")
+        template, slots = self.templates[plain_kind], _slots(plain_kind)
+        if kind != plain_kind:
+            template = re.sub(r"^[^\W\d_](?![A-Za-z])", rf"\g<0>{HAT}", template)
+        values = {"t": arguments.pop()} if "t" in placeholders(ASSIGNMENT[plain_kind]) else {}
+        values |= dict(zip(slots, arguments, strict=False))
+        label = m.joined(m.COMMA, arguments[len(slots) :])
+        written = read_template(template, values | {"#": label})
+        return written if "#" in template else labelled(written, label)
+
+    def name(self, name: Name) -> Math:
+        time = [] if name.t is None else [m.number(name.t)]
+        return self.write(name.kind, [*map(m.word, name.of), *time])
+
+    @cached_property
+    def _letters(self) -> dict[str, Math]:
+        return {letter: read_template(self.templates[key], {}) for letter, key in _LETTERS.items()}
+
+    def formula(self, template: str) -> Math:
+        """A general formula, such as `forward[j,t+1] = …`, in this book's symbols and letters."""
+        return read_template(template, self._letters, self.write)
+
+
+def _slots(kind: str) -> list[str]:
+    return sorted(placeholders(ASSIGNMENT[kind]) - {"t"})
+
+
+def _changed(kind: str, old: str, new: Any) -> str:
+    if not isinstance(new, str) or not new.strip() or len(new) > 60 or not new.isprintable():
+        raise HMMError(f"{kind}: write a short symbol or a template, such as {old}.", new)
+    new = re.sub(r"\\([A-Za-z]+)", _greek, new) if "\\" in new else new
+    needed = set() if kind in _LETTERS.values() else placeholders(ASSIGNMENT[kind])
+    if needed and re.fullmatch(r"[^_^({]+", new):
+        return re.sub(r"^[^_^(]+", lambda _: new, old)
+    if missing := needed - placeholders(new):
+        raise HMMError(
+            f"{kind}: {quoted(new)} lacks {listed(sorted(missing))}. Write i for the state, j for a "
+            f"second state, s for the symbol and t for the time, as in {old}.",
+            new,
+        )
+    return str(new)
+
+
+def _greek(command: re.Match[str]) -> str:
+    from html.entities import html5
+
+    return html5.get(command[1] + ";", command[1])

@@ -1,0 +1,94 @@
+"""Forward-backward and posterior decoding, as a solution to hand in."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from hmm_exact.algorithms.posterior import Posterior
+from hmm_exact.document.blocks import Block, Figure, Heading
+from hmm_exact.document.maths import Boxed, Math
+from hmm_exact.errors import listed
+from hmm_exact.explain.forward import summed_table
+from hmm_exact.explain.problem import pictures, statement, titled
+from hmm_exact.explain.writer import Report, Writer
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.pictures.charts import belief_chart, signal_chart
+
+
+def report(result: Posterior, w: Writer) -> Report:
+    w.adopt(result.hmm)
+    drawn = {} if result.hmm.parameters else {"posterior": partial(_chart, result)}
+    if result.hmm.densities:
+        drawn["signal"] = partial(signal_chart, result.hmm, result.observations, result.path)
+
+    def working() -> Iterator[Block]:
+        yield from statement(result.hmm, result.observations, w)
+        yield from posteriors(result, w)
+        for draw in drawn.values():
+            yield from w.figure(draw)
+
+    return Report(titled("Posterior", result.hmm), working(), _answer(result, w), drawn | pictures(result.hmm, w))
+
+
+def _chart(result: Posterior) -> Figure:
+    return belief_chart(result.hmm, result.table, "The posterior probability of each state over time")
+
+
+def posteriors(result: Posterior, w: Writer) -> Iterator[Block]:
+    hmm, seen, likelihood = result.hmm, result.observations, result.likelihood
+    yield from summed_table(result, result.forward, likelihood, w)
+    if w.shows_steps:
+        yield from w.derive(result, [Name("likelihood")])
+    yield from summed_table(result, result.backward, likelihood, w)
+
+    yield Heading("State posteriors")
+    yield w.say("$posterior[i,t]$ is the probability of the state $i$ at time $t$, given all the observations.")
+    if w.shows_steps:
+        yield w.formulas("posterior[i,t] = {forward[i,t] · backward[i,t]}/{likelihood[]}")
+        for t in w.some(result.forward.times(), 3 * len(hmm.states), likelihood):
+            names = (Name("posterior", (state,), t) for state in result.forward.order(t or 0))
+            yield from [w.omission("the times between")] if t is None else w.derive(result, names)
+
+    def cell(name: Name) -> Math:
+        written = w.cell(name, result.table.cell(name))
+        is_best = name.t and not hmm.parameters and name.of[0] in result.likeliest(name.t)
+        return (Boxed(written),) if is_best else written
+
+    yield w.say("{}" + (":" if hmm.parameters else ", with the largest at each time marked:"), w.corner("posterior"))
+    yield w.table(result.table, seen, cell, largest=likelihood)
+    if len(seen) > 1:
+        yield from _pairs(result, w)
+
+
+def _pairs(result: Posterior, w: Writer) -> Iterator[Block]:
+    pairs = list(filter(None, w.some(result.forward.w.pairs, 4)))
+    yield Heading("Pair posteriors")
+    yield w.say("$pair[i,j,t]$ is the probability of moving from $i$ at time $t$ to $j$, given all the observations.")
+    if w.shows_steps:
+        yield w.formulas(
+            "pair[i,j,t] = {forward[i,t] · transition[i,j] · emission[j,observation[t+1]] · "
+            "backward[j,t+1]}/{likelihood[]}"
+        )
+        for t in w.some(result.pairs.times, 3 * len(pairs), result.likelihood):
+            names = (Name("pair", pair, t) for pair in pairs)
+            yield from [w.omission("the times between")] if t is None else w.derive(result, names)
+    yield w.say("{}:", w.corner("pair", is_pair=True))
+    yield w.table(result.pairs, result.observations, rows=pairs, largest=result.likelihood)
+
+
+def _answer(result: Posterior, w: Writer) -> Iterator[Block]:
+    yield w.answers({Name("likelihood"): result.likelihood})
+    if result.path is None:
+        yield w.say("Which state is the most probable depends on {}.", listed(result.hmm.parameters))
+        return
+    yield w.say("The most probable state at each time is {}.", " ".join(result.path))
+    if tied := [t for t, states in enumerate(result.choices, 1) if states[1:]]:
+        how = "There is a tie" if result.exact else "It is too close to call"
+        yield w.say(f"{how} at $t$ = {{}}; the earliest state in the model's order is shown.", listed(tied))
+    if t := result.impossible_step():
+        yield w.say(
+            "As a whole this path is impossible: the transition from {} at $t$ = {} to {} has "
+            "probability 0. Posterior decoding judges each time on its own; Viterbi finds the best whole path.",
+            result.path[t - 1],
+            t,
+            result.path[t],
+        )

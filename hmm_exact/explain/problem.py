@@ -1,0 +1,130 @@
+"""The statement of a problem: the model as it was written, and the observations."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from hmm_exact.algorithms.density_steps import components
+from hmm_exact.document import maths as m
+from hmm_exact.document.blocks import Block, Grid, Heading
+from hmm_exact.document.maths import Math
+from hmm_exact.errors import counted, listed
+from hmm_exact.explain.writer import Report, Writer
+from hmm_exact.model import HMM, Observations
+from hmm_exact.model.rows import Row
+from hmm_exact.numbers.expressions import Expression, Number
+from hmm_exact.pictures.diagram import diagram
+
+_DRAWN_STATES = 12
+
+
+def report(hmm: HMM, w: Writer) -> Report:
+    w.adopt(hmm)
+    emitted = counted(len(hmm.symbols), "symbol") if hmm.symbols else "Gaussian densities"
+    summary = w.say("A model with {} and {}.", counted(len(hmm.states), "state"), emitted)
+    arrows = [] if w.style.pictures or len(hmm.states) > _DRAWN_STATES else _arrows(hmm, w)
+    blocks = [summary, *model_tables(hmm, w), *arrows, *sequence(hmm.observations, w), *_diagram(hmm, w)]
+    return Report(hmm.name or "Model", blocks, [summary] * (w.style.detail == "answer"), pictures(hmm, w))
+
+
+def pictures(hmm: HMM, w: Writer) -> dict[str, partial]:  # type: ignore[type-arg]
+    return {"diagram": partial(diagram, hmm, lambda entry: m.plain(w.marked(w.steps.written(entry)), True))}
+
+
+def _diagram(hmm: HMM, w: Writer) -> Iterator[Block]:
+    if len(hmm.states) <= _DRAWN_STATES:
+        yield from w.figure(pictures(hmm, w)["diagram"])
+
+
+def _arrows(hmm: HMM, w: Writer) -> list[Block]:
+    """The state diagram, for formats that have no pictures."""
+    rows = [("start", hmm.first), *hmm.transitions.items()]
+    arcs = [(i, entry, j) for i, row in rows for j, entry in row.written.items()]
+    arcs += [(i, entry, "end") for i, entry in hmm.end.written.items()] if hmm.end else []
+    body = [
+        [m.word(i), m.word("--(") + w.steps.written(entry) + m.word(")-->"), m.word(j)]
+        for i, entry, j in arcs
+        if entry.value
+    ]
+    return [w.say("As a diagram:"), Grid([], body)]
+
+
+def titled(algorithm: str, hmm: HMM) -> str:
+    return f"{algorithm}: {hmm.name}" if hmm.name else algorithm
+
+
+def statement(hmm: HMM, observations: Observations, w: Writer) -> Iterator[Block]:
+    yield Heading("Problem")
+    yield from model_tables(hmm, w, observations)
+    yield from sequence(observations, w)
+
+
+def sequence(observations: Observations, w: Writer) -> Iterator[Block]:
+    if not observations:
+        return
+    shown = [m.DOTS if t is None else w.seen(observations[t]) for t in w.some(range(len(observations)), 1)]
+    yield w.say("The observations are $observations[]$ = {}, so $n$ = {}.", m.joined(m.COMMA, shown), len(observations))
+    if None in observations:
+        yield w.say("Where ? stands nothing was seen, so that step has no emission factor.")
+
+
+def model_tables(hmm: HMM, w: Writer, observations: Observations = ()) -> Iterator[Block]:
+    first = ("prior", hmm.prior) if hmm.prior is not None else ("start", hmm.first)
+    stopping = [("end", hmm.end)] if hmm.end is not None else []
+    states = w.some(hmm.states, len(hmm.states) // 2 + 1)
+
+    def head(corner: Math, names: Sequence[str | None]) -> list[list[Math]]:
+        return [[corner, *(m.DOTS if name is None else m.word(name) for name in names)]]
+
+    def line(label: Math, row: Row, names: Sequence[str | None]) -> list[Math]:
+        cells = (m.DOTS if name is None else w.marked(w.steps.written(row.entry(name))) for name in names)
+        return [label, *cells]
+
+    def table(corner: str, rows: Mapping[str, Row], names: Sequence[str | None]) -> Grid:
+        body = [line(m.word(state), rows[state], names) for state in states if state in rows]  # type: ignore[index]
+        return Grid(head(w.notation.formula(corner), names), body)
+
+    singles = [line(w.notation.formula(f"{key}[i]"), row, states) for key, row in [first, *stopping]]
+    yield Grid(head(m.word("state"), states), singles)
+    yield w.say("Transitions, from the state of the row to the state of the column:")
+    yield table("transition[i,j]", hmm.transitions, states)
+    if hmm.densities:
+        yield from _densities(hmm, w)
+    else:
+        seen = set(observations)
+        used = [s for s in hmm.symbols if s in seen] if len(hmm.symbols) > 30 else []
+        yield w.say("Emissions" + (" of the symbols that occur:" if used else ":"))
+        yield table("emission[i,x]", hmm.emissions, w.some(used or hmm.symbols, len(states)))
+    if hmm.silent:
+        yield w.say("Silent, emitting nothing: {}.", listed(hmm.silent))
+    if hmm.unnormalised:
+        yield w.say("The numbers are used as written, although not every row totals 1.")
+
+
+def _densities(hmm: HMM, w: Writer) -> Iterator[Block]:
+    def vector(entries: Sequence[Expression]) -> Math:
+        written = m.joined(m.COMMA, map(w.steps.written, entries))
+        return m.bracketed(written) if entries[1:] else written
+
+    def matrix(rows: Sequence[Sequence[Expression]]) -> Math:
+        return w.marked(m.joined(m.COMMA, map(vector, rows)))
+
+    is_mixed = any(mixture[1:] for mixture in hmm.densities.values())
+    spreads = ["variance"] if hmm.dimensions == 1 else ["covariance", "precision", "determinant"]
+    kinds = ["weight"] * is_mixed + ["mean", *spreads]
+    body = []
+    for state in hmm.densities:
+        for of, part in components(hmm, state):
+            assert part.inverted
+            inverse, determinant = part.inverted
+            cells = {
+                "weight": matrix([[part.weight]]),
+                "mean": matrix([part.mean]),
+                spreads[0]: matrix(part.covariance),
+                "precision": matrix([list(map(Number, row)) for row in inverse]),
+                "determinant": matrix([[Number(determinant)]]),
+            }
+            body.append([m.word(state + "".join(f" ({c})" for c in of[1:])), *map(cells.__getitem__, kinds)])
+    shape = "a mixture of Gaussians with weights $weight[i]$, means" if is_mixed else "a Gaussian with mean"
+    spread = "variance $variance[i]$" if hmm.dimensions == 1 else "covariance $covariance[i]$, whose inverse is $precision[i]$"
+    yield w.say(f"Each state emits from {shape} $mean[i]$ and {spread}:")
+    yield Grid([[m.word("state"), *(w.notation.formula(f"{kind}[i]") for kind in kinds)]], body)

@@ -1,0 +1,16 @@
+"""Drawn sequences, written so that `count` can read them."""
+
+from hmm_exact.algorithms.sampling import Sample
+from hmm_exact.document import maths as m
+from hmm_exact.document.blocks import Listing
+from hmm_exact.explain.problem import pictures
+from hmm_exact.explain.writer import Report, Writer
+from hmm_exact.model.labelled import write_labelled
+
+
+def report(result: Sample, w: Writer) -> Report:
+    def symbol(seen: object) -> str | None:
+        return m.plain(w.seen(seen), True).replace("−", "-") if isinstance(seen, tuple) else seen  # type: ignore[return-value]
+
+    lines = [write_labelled([(symbol(x), state) for x, state in pairs]) for pairs in result.labelled()]
+    return Report(None, [], [Listing(lines)], pictures(result.hmm, w))

@@ -1,0 +1,112 @@
+"""The parts that the explanations of Viterbi, forward and backward share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from hmm_exact.algorithms.impossible import dead_end
+from hmm_exact.algorithms.result import Result, Solution, Table
+from hmm_exact.algorithms.sweep import Sweep
+from hmm_exact.document import maths as m
+from hmm_exact.document.blocks import Block, Derivation, Equation, Figure, Heading
+from hmm_exact.explain.problem import pictures
+from hmm_exact.explain.writer import Writer
+from hmm_exact.model import HMM
+from hmm_exact.numbers.arithmetic import PRECISION, Value, is_formula
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.pictures.trellis import Trellis
+
+
+def recurrence(hmm: HMM, kind: str, combine: str, total: str) -> list[str]:
+    """The three formulas of a sweep from left to right."""
+    stop = " · end[i]" if hmm.end is not None else ""
+    return [
+        f"{kind}[i,1] = start[i] · emission[i,observation[1]]",
+        f"{kind}[j,t+1] = emission[j,observation[t+1]] · {combine}_i~transition[i,j] · {kind}[i,t]",
+        f"{total}[] = {combine}_i~{kind}[i,n]{stop}",
+    ]
+
+
+def remarks(sweep: Sweep, w: Writer) -> Iterator[Block]:
+    hmm = sweep.hmm
+    if hmm.silent:
+        yield w.say(
+            "A silent state emits nothing, so moving into it takes no time: its cell has no "
+            "emission factor and belongs with the column of the last symbol. Column 0 holds the "
+            "silent states passed before the first symbol."
+        )
+    if len(sweep.w.pairs) < len(hmm.states) ** 2:
+        yield w.say("Transitions of probability 0 are left out.")
+    if hmm.densities:
+        yield w.say(
+            "Densities are irrational, so these values are rounded. They are computed to {} digits, "
+            "and fewer are shown.",
+            PRECISION,
+        )
+    if w.numbers.is_logarithmic:
+        yield w.say("The working is shown in logarithms, so each product becomes a sum.")
+
+
+def first_state(result: Result, hmm: HMM, w: Writer) -> Iterator[Block]:
+    if hmm.prior is not None:
+        yield w.say("The prior stands one transition before the first symbol, and is summed out:")
+        yield from w.derive(result, (Name("start", (state,)) for state in hmm.states))
+
+
+def moment(sweep: Sweep, t: int, w: Writer) -> Heading:
+    time = m.plain(w.notation.formula("t"))
+    if not t:
+        return Heading(f"{time} = 0, before the first symbol", level=2)
+    return Heading(f"{time} = {t}, observed {m.plain(w.seen(sweep.observations[t - 1]))}", level=2)
+
+
+def density_names(sweep: Sweep, t: int) -> list[Name]:
+    is_seen = 0 < t <= len(sweep.observations) and isinstance(sweep.observations[t - 1], tuple)
+    return [Name("density", (state,), t) for state in sweep.hmm.densities if is_seen]
+
+
+def columns(
+    result: Result,
+    sweep: Sweep,
+    w: Writer,
+    largest: Value,
+    after: Callable[[Name], Iterable[Equation]] = lambda _: (),
+) -> Iterator[Block]:
+    """Every cell of a sweep, column by column. `after` adds lines below a cell."""
+    is_backward = sweep.kind == "backward"
+    for t in w.some(sweep.times(), len(sweep.w.pairs), largest):
+        if t is None:
+            yield w.omission("the columns between")
+            continue
+        yield moment(sweep, t, w)
+        if "forward" not in result.rules or not is_backward:
+            yield from w.derive(result, density_names(sweep, t + is_backward))
+        equations = []
+        for state in w.some(sweep.order(t), len(sweep.w.pairs) // len(sweep.hmm.states) + 1):
+            if state is not None:
+                name = Name(sweep.kind, (state,), t)
+                equations += [w.steps.equation(result.step(name)), *after(name)]
+        yield Derivation(equations)
+
+
+def impossibility(result: Solution, w: Writer) -> Block:
+    cause = dead_end(result.hmm, result.observations)
+    return w.say("The model cannot produce these observations: {}.", str(cause))
+
+
+def trellis_of(result: Solution, table: Table, w: Writer, **marks: Any) -> Trellis:
+    def label(state: str, t: int) -> str:
+        name, value = Name(table.kind, (state,), t), table[state, t]
+        if is_formula(value):
+            return ""
+        shown = w.numbers.logarithm(value) if w.steps.is_logged(name) else w.numbers.brief(value)
+        return m.plain(w.marked(shown), is_tight=True).replace("×10^", "e")
+
+    def seen(t: int) -> str:
+        return m.plain(w.seen(result.observations[t - 1]), is_tight=True)
+
+    return Trellis(result.hmm, len(result.observations), label, seen, **marks)
+
+
+def sweep_pictures(result: Solution, table: Table, w: Writer, **marks: Any) -> dict[str, Callable[[], Figure]]:
+    return {"trellis": partial(Trellis.figure, trellis_of(result, table, w, **marks)), **pictures(result.hmm, w)}

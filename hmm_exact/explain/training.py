@@ -1,0 +1,125 @@
+"""Training: one round in full, and the likelihood over all of them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from hmm_exact.algorithms.training import Training
+from hmm_exact.algorithms.training_round import HardRound, Round, SoftRound
+from hmm_exact.document import maths as m
+from hmm_exact.document.blocks import Block, Figure, Grid, Heading
+from hmm_exact.errors import counted, listed
+from hmm_exact.explain.counting import count_tables, quotients, row_words
+from hmm_exact.explain.posterior import posteriors
+from hmm_exact.explain.problem import model_tables, pictures, sequence, titled
+from hmm_exact.explain.writer import Report, Writer
+from hmm_exact.model.rounding import in_decimals
+from hmm_exact.numbers.arithmetic import PRECISION
+from hmm_exact.numbers.digits import logarithm
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.pictures.charts import line_chart
+
+
+def report(result: Training, w: Writer) -> Report:
+    w.adopt(result.models[0])
+    method = "Baum-Welch" if result.method == "baum-welch" else "Viterbi training"
+    drawn = {"likelihood": partial(_chart, result), **pictures(result.model, w)}
+    return Report(titled(method, result.model), _working(result, w), _answer(result, w), drawn)
+
+
+def _chart(result: Training) -> Figure:
+    points = [(n, float(logarithm(p, None, 12))) for n, p in enumerate(result.likelihoods) if p]
+    return line_chart([points], "round", "ln P(x)", "The likelihood after each round", marks=points[: 40 * (len(points) <= 40)])
+
+
+def _working(result: Training, w: Writer) -> Iterator[Block]:
+    yield Heading("Problem")
+    yield from model_tables(result.models[0], w)
+    if result.sequences[1:]:
+        yield w.say("There are {}, whose counts add up.", counted(len(result.sequences), "separate sequence"))
+    for observations in filter(None, w.some(result.sequences, max(map(len, result.sequences)))):
+        yield from sequence(observations, w)
+    if result.keep:
+        yield w.say("Held fixed: {}.", listed(sorted(result.keep)))
+    yield from _round(result.round(w.style.round), w)
+    yield Heading("The likelihood by round")
+    if result.models[2:]:
+        yield w.say("Every round goes the same way; --round N shows the working of another.")
+    body = [
+        [m.DOTS] * 3
+        if n is None
+        else [m.number(n), w.marked(w.numbers.linear(result.likelihoods[n])), _logarithm(result, n)]
+        for n in w.some(range(len(result.likelihoods)), 8)
+    ]
+    name = w.notation.name(Name("likelihood"))
+    yield Grid([[m.words("after round"), name, m.word("ln") + m.SPACE + name]], body)
+    if result.models[2:]:
+        yield from w.figure(partial(_chart, result))
+
+
+def _logarithm(result: Training, n: int) -> m.Math:
+    from hmm_exact.explain.number_forms import NumberForm
+
+    written = NumberForm("ln", 4).logarithm(result.likelihoods[n])
+    return m.ABOUT + written if m.is_rounded(written) else written
+
+
+def _round(current: Round, w: Writer) -> Iterator[Block]:
+    number = w.style.round
+    if number > 1:
+        yield Heading(f"The model before round {number}")
+        yield from model_tables(current.hmm, w)
+    if isinstance(current, SoftRound):
+        cost = 12 * max(map(len, current.sequences)) * len(current.hmm.states)
+        for position in filter(None, w.some(range(1, len(current.sequences) + 1), cost)):
+            if current.sequences[1:]:
+                yield Heading(f"Round {number}, sequence {position}")
+            yield from posteriors(current.posteriors[position - 1], w)
+        yield Heading(f"Round {number}: expected counts")
+        yield w.say("Summed over time, the posteriors say how often each entry of the model is expected to be used.")
+    elif isinstance(current, HardRound):
+        yield Heading(f"Round {number}: counts along the best path")
+        for best in filter(None, w.some(current.best, 20)):
+            yield w.say("Viterbi gives {}.", " ".join(best.path or ()))
+    length = sum(map(len, current.sequences))
+    is_short = None not in w.some(range(length), 4)
+    if w.shows_steps and is_short and isinstance(current, SoftRound):
+        yield from w.derive(current, filter(None, w.some(list(current.count_names()), length)))
+    yield from count_tables(current.estimate, w)
+    if w.shows_steps:
+        yield Heading(f"Round {number}: the new model")
+        yield from quotients(current, current.estimate, w)
+        if current.densities:
+            yield w.say(
+                "$mass[i]$ is the total weight of a Gaussian's observations. Its new mean and "
+                "variance are averages over them, each observation weighted by its posterior."
+            )
+            names = filter(None, w.some(list(current.densities.names()), length))
+            yield from w.derive(current, names) if is_short else [w.answers(current.densities.values)]
+
+
+def _answer(result: Training, w: Writer) -> Iterator[Block]:
+    yield w.say("After {}, the model is:", counted(len(result.models) - 1, "round"))
+    yield from model_tables(in_decimals(result.model) if result.decimals_from else result.model, w)
+    yield w.say("Under it, $likelihood[]$ is {}.", w.marked(w.numbers.linear(result.likelihoods[-1])))
+    if result.decimals_from:
+        cause = "densities are irrational" if result.model.densities else "the exact fractions would grow too long"
+        yield w.say(
+            f"This is not exact: from round {{}} on the arithmetic is in decimals of {PRECISION} digits, "
+            f"because {cause}. Saved as a file, the model is rounded to {PRECISION} places, with rows that total 1.",
+            result.decimals_from,
+        )
+    for number, row in result.kept_rows:
+        yield w.say(
+            "In round {} the data never uses {}, so the new values would be 0/0. They are kept as they were.",
+            number,
+            row_words(row),
+        )
+    if result.tied_rounds:
+        yield w.say("In round {} several paths tied; the one with the earliest states was counted.", listed(result.tied_rounds))
+    for one, other in result.twins[:3] if result.method == "baum-welch" else ():
+        yield w.say(
+            "The states {} and {} are interchangeable in the first model, so Baum-Welch cannot separate "
+            "them: they get the same counts in every round. Start them from different numbers.",
+            one,
+            other,
+        )

@@ -1,0 +1,97 @@
+"""Which states and symbols a model has, and in what order."""
+
+from collections.abc import Iterator, Mapping, Sized
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from hmm_exact import limits
+from hmm_exact.errors import HMMError, listed, place_of, quoted, suggestion, unknown
+from hmm_exact.model.names import Index, declared_names, index_of, is_list, name_of
+from hmm_exact.model.rows import Row, names_in
+
+_ROWS = ("start", "prior", "end")
+_TABLES = ("transitions", "emissions", "densities")
+
+
+def find_states(keys: Mapping[str, Any]) -> tuple[Index, bool]:
+    """The states, and whether their order is fixed, so that lists may be used."""
+    if "states" in keys:
+        names, is_ordered = declared_names(keys["states"], "states"), True
+    elif _is_array(keys["transitions"]):
+        names, is_ordered = _numbered(keys["transitions"]), True
+    else:
+        names, is_ordered = _defined_states(keys), False
+    if not names:
+        raise HMMError("the model has no states.", keys["transitions"])
+    limits.within(len(names), limits.STATES, "states", names)
+    return index_of(names), is_ordered
+
+
+def find_symbols(keys: Mapping[str, Any]) -> tuple[Index, bool]:
+    table = keys["emissions"]
+    if "symbols" in keys:
+        return index_of(declared_names(keys["symbols"], "symbols")), True
+    if _is_array(table) and len(table) and _is_array(table[0]):
+        return index_of(_numbered(table[0])), True
+    rows = table.values() if isinstance(table, Mapping) else table if is_list(table) else ()
+    return index_of(name for row in rows for name in names_in(row)), False
+
+
+def _is_array(thing: Any) -> bool:
+    """A bare Python list or array, whose positions serve as names. A file must name its own."""
+    return is_list(thing) and isinstance(thing, Sized) and place_of(thing) is None
+
+
+def _numbered(items: Sized) -> list[str]:
+    return [str(position) for position in range(len(items))]
+
+
+def _defined_states(keys: Mapping[str, Any]) -> list[str]:
+    """A state exists if it emits or is silent; any other name is a slip, and reported as one."""
+    emitting = keys.get("emissions", keys.get("densities"))
+    defining = emitting if isinstance(emitting, Mapping) else keys["transitions"]
+    if not isinstance(defining, Mapping):
+        raise HMMError("a list needs its order: add the key `states: [...]`.", defining)
+    defined = {*map(name_of, defining), *declared_names(keys.get("silent", ()), "silent")}
+    for name in names_in(keys["transitions"]):
+        if name not in defined:
+            raise HMMError(
+                f"the state {quoted(name)} has transitions but no emissions."
+                f"{suggestion(name, defined)} If it emits nothing, list it under `silent`.",
+                name,
+            )
+    return [name for name in dict.fromkeys(_mentions(keys)) if name in defined]
+
+
+def _mentions(keys: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in keys.items():
+        if key in _ROWS:
+            yield from names_in(value)
+        elif key in _TABLES and isinstance(value, Mapping):
+            for state, row in value.items():
+                yield name_of(state)
+                yield from names_in(row) if key == "transitions" else ()
+    yield from declared_names(keys.get("silent", ()), "silent")
+
+
+def find_silent(given: Any, states: Index) -> list[str]:
+    silent = declared_names(given, "silent")
+    for name in silent:
+        if name not in states:
+            raise unknown("state", name, states)
+    if len(silent) == len(states):
+        raise HMMError("every state is silent, so the model can emit nothing.", silent)
+    return sorted(silent, key=states.__getitem__)
+
+
+def order_silent(silent: list[str], transitions: Mapping[str, Row]) -> tuple[str, ...]:
+    """The silent states, each after those that lead to it: the order in which a column fills."""
+    leading_to = {k: [i for i in silent if transitions[i][k]] for k in silent}
+    try:
+        return tuple(map(str, TopologicalSorter(leading_to).static_order()))
+    except CycleError as error:
+        raise HMMError(
+            f"the silent states {listed(error.args[1][:-1])} form a cycle, which a path could "
+            "follow for ever without emitting. Let one of them emit, or remove a transition.",
+            silent,
+        ) from None

@@ -1,0 +1,148 @@
+"""One distribution of a model, and the ways in which it may be written."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from hmm_exact.errors import HMMError, blaming, counted, listed, quoted, unknown
+from hmm_exact.model.names import Index, is_list, name_of
+from hmm_exact.numbers.arithmetic import Value, is_formula, total
+from hmm_exact.numbers.digits import full_text
+from hmm_exact.numbers.expressions import ZERO, Expression, Number
+from hmm_exact.numbers.typed import read_number
+
+_SHARING_WORDS = ("uniform", "rest")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Row(Mapping[str, Value]):
+    """A probability for each name. `written` has those that were given, as they were typed."""
+
+    names: Index
+    written: Mapping[str, Expression]
+
+    def entry(self, name: str) -> Expression:
+        return self.written.get(name, ZERO)
+
+    def total(self) -> Value:
+        return total(entry.value for entry in self.written.values())
+
+    def __getitem__(self, name: str) -> Value:
+        if str(name) not in self.names:
+            raise KeyError(name)
+        return self.entry(str(name)).value
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(f"{name}: {full_text(self[name])}" for name in self.written) + "}"
+
+
+def named_items(given: Any, names: Index | None, noun: str) -> dict[str, Any]:
+    """A mapping or a list, as a mapping from names; `names` is None where a list has no order."""
+    if isinstance(given, Mapping):
+        items = {name_of(key): value for key, value in given.items()}
+        if len(items) < len(given):
+            raise HMMError(f"a {noun} is given twice.", given)
+        return items
+    if not is_list(given):
+        raise HMMError(f"write this as {{{noun}: ..., ...}}, not as {quoted(given)}.", given)
+    values = list(given)
+    if names is None:
+        raise HMMError(f"a list needs its order: add the key `{noun}s: [...]`.", values)
+    if len(values) != len(names):
+        raise HMMError(
+            f"there {'is' if len(values) == 1 else 'are'} {counted(len(values), 'item')} for "
+            f"{counted(len(names), noun)} ({listed(names)}).{_comma_hint(values)}",
+            values,
+        )
+    return dict(zip(names, values, strict=True))
+
+
+def _comma_hint(values: list[Any]) -> str:
+    has_zero = any(value == "0" for value in values) and not any("." in str(v) for v in values)
+    return " In brackets a comma separates items: write 0.6 for 0,6." if has_zero else ""
+
+
+def is_sharing_word(thing: object) -> bool:
+    return isinstance(thing, str) and thing.strip().lower() in _SHARING_WORDS
+
+
+def names_in(row: Any) -> list[str]:
+    """The names that a row mentions."""
+    items = row.items() if isinstance(row, Mapping) else ()
+    return [name_of(name) for name, value in items if not _means_the_others(name, value)]
+
+
+def _means_the_others(name: object, value: object) -> bool:
+    is_bare = value is None or (isinstance(value, str) and (not value or is_sharing_word(value)))
+    return is_bare and str(name).lower() == "rest"
+
+
+@dataclass(frozen=True)
+class RowReader:
+    """Reads the rows over one set of names."""
+
+    names: Index
+    noun: str
+    is_ordered: bool
+    parameters: Mapping[str, Value]
+
+    def read(self, given: Any, available: Value = Fraction(1)) -> Row:
+        """`uniform` and `rest` share out what is `available` and not given away."""
+        if is_sharing_word(given):
+            given = {"rest": None} if "rest" not in self.names else dict.fromkeys(self.names, given)
+        elif given is None or (isinstance(given, str) and not given):
+            given = {}
+        items = named_items(given, self.names if self.is_ordered else None, self.noun)
+        written, sharing = {}, []
+        for name, value in items.items():
+            is_blank = value is None or (isinstance(value, str) and not value.strip())
+            if name not in self.names and _means_the_others(name, value):
+                sharing += [other for other in self.names if other not in items]
+            elif is_blank:
+                raise self._no_value(name)
+            elif name not in self.names:
+                raise unknown(self.noun, name, self.names)
+            elif is_sharing_word(value):
+                sharing.append(name)
+            else:
+                written[str(name)] = self._entry(name, value)
+        if sharing:
+            left = available - Row(self.names, written).total()
+            if not is_formula(left) and left < 0:
+                raise HMMError("nothing is left for `rest`: the others total more than 1.")
+            written |= dict.fromkeys(map(str, sharing), Number(left / len(sharing)))
+        return Row(self.names, {name: written[name] for name in sorted(written, key=self._order)})
+
+    def _order(self, name: str) -> int:
+        return self.names[name]
+
+    def _entry(self, name: str, value: Any) -> Expression:
+        try:
+            entry = read_number(value, self.parameters)
+        except HMMError:
+            with blaming(name, f"entry {name}"):
+                raise
+        constant = entry.value.constant if is_formula(entry.value) else entry.value
+        if constant is not None and constant < 0:
+            message = f"entry {name} is {full_text(constant)}, but no probability is negative."
+            raise HMMError(message, [value, name])
+        return entry
+
+    def _no_value(self, name: str) -> HMMError:
+        if re.fullmatch(r"\d+%?", name):
+            return HMMError(
+                f"{name} has no probability. If it belongs to a decimal such as 0,{name}, that is "
+                "ambiguous, since a comma also separates entries here: "
+                f"write 0.{name} with a point.",
+                name,
+            )
+        spacing = " Leave a space after the colon." if ":" in name else ""
+        return HMMError(f"{quoted(name)} has no probability.{spacing}", name)

@@ -1,0 +1,182 @@
+"""Arithmetic as data: frozen trees that know their value and remember how they got it."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from hmm_exact.numbers.arithmetic import Value, calculate, leaders, product, ratio, total
+
+
+class Name(NamedTuple):
+    """What a quantity is called: V_F(2) is `Name("viterbi", ("F",), 2)`."""
+
+    kind: str
+    of: tuple[str, ...] = ()
+    t: int | None = None
+
+    def __str__(self) -> str:
+        indices = [*self.of, *([] if self.t is None else [str(self.t)])]
+        return f"{self.kind}[{', '.join(indices)}]" if indices else self.kind
+
+
+class Expression:
+    """Operators build larger expressions, so a formula written for numbers writes its working."""
+
+    value: Value
+    operands: tuple["Expression", ...]
+
+    def __mul__(self, other: "Expression") -> "Expression":
+        return product_of([self, other])
+
+    def __add__(self, other: "Expression") -> "Expression":
+        return sum_of([self, other])
+
+    def __sub__(self, other: "Expression") -> "Expression":
+        return sum_of([self, Negative((other,))])
+
+    def __truediv__(self, other: "Expression") -> "Expression":
+        return Quotient((self, other))
+
+    def __pow__(self, exponent: int) -> "Expression":
+        return self if exponent == 1 else Power((self, Number(Fraction(exponent))))
+
+    def walk(self) -> Iterator["Expression"]:
+        """This expression and all those inside it, from left to right."""
+        yield self
+        for operand in self.operands:
+            yield from operand.walk()
+
+    def references(self) -> list["Reference"]:
+        return [part for part in self.walk() if isinstance(part, Reference)]
+
+    def rewrite(self, change: Callable[["Expression"], "Expression"]) -> "Expression":
+        """A copy in which `change` has replaced each part, innermost first."""
+        return change(self)
+
+
+@dataclass(frozen=True)
+class Number(Expression):
+    """A constant, with the digits or the letter that it was written as."""
+
+    value: Value
+    text: str | None = None
+    operands = ()
+
+
+@dataclass(frozen=True)
+class Reference(Expression):
+    """An earlier step or a number of the model. It holds no tree, so steps stay shallow."""
+
+    name: Name
+    value: Value
+    written: Expression | None = None
+    operands = ()
+
+
+@dataclass(frozen=True)
+class Operation(Expression):
+    operands: tuple[Expression, ...]
+
+    @cached_property
+    def value(self) -> Value:  # type: ignore[override]
+        return self.apply(*(operand.value for operand in self.operands))
+
+    def apply(self, *values: Value) -> Value:
+        raise NotImplementedError
+
+    def rewrite(self, change: Callable[[Expression], Expression]) -> Expression:
+        return change(replace(self, operands=tuple(part.rewrite(change) for part in self.operands)))
+
+
+class Sum(Operation):
+    def apply(self, *values: Value) -> Value:
+        return total(values)
+
+
+class Product(Operation):
+    def apply(self, *values: Value) -> Value:
+        return product(values)
+
+
+class Quotient(Operation):
+    def apply(self, *values: Value) -> Value:
+        return ratio(*values)
+
+
+class Negative(Operation):
+    def apply(self, *values: Value) -> Value:
+        return calculate(operator.neg, *values)
+
+
+class Power(Operation):
+    def apply(self, *values: Value) -> Value:
+        base, exponent = values
+        return calculate(lambda number: number ** int(exponent), base)
+
+
+class SquareRoot(Operation):
+    def apply(self, *values: Value) -> Value:
+        return calculate(lambda number, _: number.sqrt(), *values, Decimal())
+
+
+class Exponential(Operation):
+    def apply(self, *values: Value) -> Value:
+        return calculate(lambda number, _: number.exp(), *values, Decimal())
+
+
+class Max(Operation):
+    """Keeps every candidate, and every winner."""
+
+    @cached_property
+    def winners(self) -> tuple[int, ...]:
+        """The positions of the largest candidates; none when all of them are 0."""
+        values = [candidate.value for candidate in self.operands]
+        return tuple(calculate(lambda *alike: leaders(alike), *values)) if any(values) else ()
+
+    def apply(self, *values: Value) -> Value:
+        return calculate(lambda *alike: max(alike), *values)
+
+
+class ArgMax(Max):
+    """The states that the winning candidates come from."""
+
+    def apply(self, *values: Value) -> tuple[str, ...]:
+        origins = (origin(self.operands[position]) for position in self.winners)
+        return tuple(state for state in origins if state is not None)
+
+
+def origin(candidate: Expression) -> str | None:
+    """The state of the table cell that a candidate reads, if it reads one."""
+    cells = [part.name for part in candidate.references() if part.name.t is not None]
+    return cells[-1].of[0] if cells else None
+
+
+ZERO = Number(Fraction(0))
+ONE = Number(Fraction(1))
+"""The factor that is not there: products leave it out, but keep a 1 of the model's."""
+
+
+def _joined(kind: type[Operation], parts: Iterable[Expression], neutral: Number) -> Expression:
+    operands = tuple(
+        operand
+        for part in parts
+        for operand in (part.operands if type(part) is kind else [part])
+        if operand is not neutral
+    )
+    return kind(operands) if len(operands) > 1 else operands[0] if operands else neutral
+
+
+def product_of(factors: Iterable[Expression]) -> Expression:
+    return _joined(Product, factors, ONE)
+
+
+def sum_of(terms: Iterable[Expression]) -> Expression:
+    return _joined(Sum, terms, ZERO)
+
+
+def max_of(candidates: Iterable[Expression]) -> Expression:
+    return _joined(Max, candidates, ZERO)

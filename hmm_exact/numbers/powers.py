@@ -1,0 +1,51 @@
+"""Very long fractions in lowest terms, without the gcd that would take longer than all the rest."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from math import gcd
+from typing import Any
+
+from flint import fmpz
+
+from hmm_exact.numbers.arithmetic import product, reduced_fraction
+
+
+def product_of_powers(exponents: Mapping[int, int]) -> Fraction:
+    """The product of each positive base to its exponent, which may be negative."""
+    coprime: dict[int, int] = {}
+    pending = list(exponents.items())
+    while pending:
+        base, exponent = pending.pop()
+        if base == 1 or exponent == 0:
+            continue
+        other = next((other for other in coprime if gcd(base, other) > 1), None)
+        if other is None:
+            coprime[base] = exponent
+        else:
+            common, theirs = gcd(base, other), coprime.pop(other)
+            pending += (common, exponent + theirs), (base // common, exponent), (other // common, theirs)
+    top, bottom = (
+        product([fmpz(1), *(fmpz(base) ** (sign * n) for base, n in coprime.items() if sign * n > 0)])
+        for sign in (1, -1)
+    )
+    return reduced_fraction(top, bottom)
+
+
+def smooth_fraction(top: Any, bottom: Any, base: int) -> Fraction:
+    """top/bottom, where every prime of `bottom` divides `base`."""
+    if not top:
+        return Fraction(0)
+    top, shared = fmpz(top), fmpz(1)
+    for factor, _ in small_factors(base):
+        power = fmpz(factor) ** 16
+        while (part := top.gcd(power)) != top.gcd(power * factor):
+            power *= power
+        shared *= part
+    common = shared.gcd(bottom)
+    return reduced_fraction(top // common, bottom // common)
+
+
+def small_factors(number: int) -> list[tuple[int, int]]:
+    """The small primes of a number with their exponents, and last whatever is left of it."""
+    found: Any = fmpz(number).factor_smooth(16)  # type: ignore[attr-defined]
+    return sorted((int(factor), int(exponent)) for factor, exponent in found)

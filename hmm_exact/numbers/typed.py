@@ -1,0 +1,59 @@
+"""Numbers as they are typed, or as Python holds them, read into exact expressions."""
+
+import numbers
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from hmm_exact import limits
+from hmm_exact.errors import HMMError, blaming, quoted
+from hmm_exact.numbers.arithmetic import Value, nearly_equal, reduced_fraction
+from hmm_exact.numbers.digits import terminating
+from hmm_exact.numbers.expressions import Expression, Number
+from hmm_exact.numbers.spelling import respell
+
+# Most numbers are plain, and reading those need not wait for the grammar to load.
+_PLAIN = re.compile(r"(-?[0-9]{1,60}(?:\.[0-9]{1,60})?)(?:/([1-9][0-9]{0,60}))?")
+
+
+def read_number(typed: Any, parameters: Mapping[str, Value] | None = None) -> Expression:
+    """One number. A float stands for its shortest decimal, so 0.6 is 3/5."""
+    if isinstance(typed, Expression):
+        return typed
+    if isinstance(typed, numbers.Rational):
+        return Number(reduced_fraction(int(typed.numerator), int(typed.denominator)))
+    if isinstance(typed, str):
+        first, *others = read_chain(typed, parameters or {})
+        if not all(nearly_equal(first.value, other.value) for other in others):
+            raise HMMError(f"the sides of {quoted(typed)} are not equal.", typed)
+        return first
+    if isinstance(typed, numbers.Real | Decimal) or hasattr(typed, "subs"):  # or a formula
+        return read_number(str(typed), parameters)
+    found = {dict: "a row of names", list: "a list"}.get(type(typed), quoted(typed))
+    raise HMMError(f"a number is needed here, not {found}.", typed)
+
+
+def read_chain(text: str, parameters: Mapping[str, Value]) -> list[Expression]:
+    """Each side of `1/2·1/6 = 1/12 ≈ 0.083`."""
+    if plain := _PLAIN.fullmatch(text):
+        top = Number(Fraction(plain[1]), plain[1])
+        return [top / Number(Fraction(plain[2]), plain[2]) if plain[2] else top]
+    from hmm_exact.numbers.grammar import parse
+
+    limits.within(len(text), limits.DIGITS, "characters in a number", text)
+    limits.within(len(re.findall(r"[^\d\s.]", text)), limits.OPERATIONS, "signs in a number", text)
+    sides = [side.strip() for side in re.split(r"=|≈|\\approx", text)]
+    with blaming(text):
+        spelled = [respell(side, parameters) for side in sides if side]
+    with blaming(text, f"cannot read {quoted(text)}"):
+        if not spelled:
+            raise HMMError("a number is missing.")
+        return [parse(side, parameters) for side in spelled]
+
+
+def as_written(value: Value) -> Number:
+    """A value the way that people write measurements: as a decimal, if it has an exact one."""
+    decimal = terminating(value, 400)
+    return Number(value, None if decimal is None else f"{decimal:f}")

@@ -1,0 +1,122 @@
+"""Results as JSON, in which every number is a string and every time an integer."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from hmm_exact import limits
+from hmm_exact.algorithms.batch import Batch
+from hmm_exact.algorithms.result import Result, Table
+from hmm_exact.model import HMM
+from hmm_exact.numbers.arithmetic import is_rational, size_in_digits
+from hmm_exact.numbers.digits import full_text
+from hmm_exact.numbers.expressions import Expression, Max, Name, Number, Reference
+from hmm_exact.numbers.trace import Step
+
+_INTEGER_KEYS = ("t", "seed", "period", "decimals_from")
+
+
+def json_text(thing: Any, detail: str) -> str:
+    """A key a line, and a step a line, which is both readable and quick to write."""
+    lines = []
+    for key, value in as_data(thing, detail).items():
+        is_long = key in ("steps", "marks", "sheets", "records", "paths") and value
+        items = ",\n  ".join(json.dumps(item) for item in value) if is_long else None
+        lines.append(f" {json.dumps(key)}: " + (f"[\n  {items}\n ]" if items else json.dumps(value)))
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def as_data(thing: HMM | Result, detail: str) -> dict[str, Any]:
+    if isinstance(thing, HMM):
+        return _model(thing, as_decimals=False)
+    if isinstance(thing, Batch):
+        records = [
+            {"name": name, **({"error": result} if isinstance(result, str) else as_data(result, detail))}
+            for name, result in thing.records
+        ]
+        return {"exact": thing.exact, "records": records}
+    has_steps = detail in ("auto", "steps")
+    if detail != "answer":
+        _check_size(thing, has_steps)
+    data: dict[str, Any] = {"exact": thing.exact}
+    for key, value in thing.data(brief=detail == "answer").items():
+        data[key] = _model(value, not thing.exact) if isinstance(value, HMM) else _plain(value, key)
+        if isinstance(value, Table) and value.before and key in ("table", "pointers"):
+            cells = {state: _plain(value[state, 0]) for state in value.before}
+            data["before" if key == "table" else "pointers_before"] = cells
+    return data | ({"steps": list(map(_step, thing.trace))} if has_steps else {})
+
+
+def _check_size(result: Any, has_steps: bool) -> None:
+    """Refuse at once a working that would take minutes and gigabytes."""
+    solution = getattr(result, "first_round", result)
+    if not hasattr(solution, "hmm"):
+        return
+    length = sum(map(len, getattr(solution, "sequences", [getattr(solution, "observations", ())])))
+    if not length or not any(result.rules):
+        return
+    arcs = sum(len(row.written) for row in solution.hmm.transitions.values())
+    advice = "--brief gives the answer alone" + (", and --detail tables leaves out the steps." if has_steps else ".")
+    if has_steps:
+        limits.within(length * arcs, limits.PRINTED_TERMS, "terms to print", advice=advice)
+    longest = max(size_in_digits(entry.value) for entry in solution.hmm.entries())
+    digits = length * longest if solution.exact else longest
+    cells = length * len(solution.hmm.states)
+    limits.within(cells * digits, limits.PRINTED_DIGITS, "digits to print", advice=advice)
+
+
+def _plain(value: Any, key: str = "") -> Any:
+    if value is None or isinstance(value, str | bool) or key in _INTEGER_KEYS:
+        return value
+    if isinstance(value, Table):
+        nested: dict[str, Any] = {}
+        for (*outer, last), cells in value.by_row().items():
+            (nested.setdefault(outer[0], {}) if outer else nested)[last] = _plain(cells)
+        return nested
+    if hasattr(value, "_asdict"):
+        return {field: _plain(item, field) for field, item in value._asdict().items()}
+    if isinstance(value, Mapping):
+        return {name: _plain(item) for name, item in value.items()}
+    if key == "observations":
+        return [_observation(seen) for seen in value]
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return full_text(value)
+
+
+def _observation(seen: Any) -> Any:
+    if isinstance(seen, tuple):
+        return list(map(full_text, seen)) if seen[1:] else full_text(seen[0])
+    return "?" if seen is None else seen
+
+
+def _model(hmm: HMM, as_decimals: bool) -> dict[str, Any]:
+    """As in a model file. After rounded arithmetic its numbers are given as decimals."""
+    from hmm_exact.model.hmm import map_entries
+    from hmm_exact.numbers.typed import as_written
+
+    def number(entry: Expression) -> str:
+        decimal = as_written(entry.value).text if as_decimals and is_rational(entry.value) else None
+        return decimal or full_text(entry.value)
+
+    keys = map_entries(number, hmm.as_keys())
+    return keys | ({"observations": _plain(hmm.observations, "observations")} if hmm.observations else {})  # type: ignore[no-any-return]
+
+
+def _name(name: Name) -> dict[str, Any]:
+    return {"kind": name.kind, "of": name.of} | ({} if name.t is None else {"t": name.t})
+
+
+def _step(step: Step) -> dict[str, Any]:
+    return {**_name(step.name), "value": _plain(step.value), "expression": _tree(step.expression)}
+
+
+def _tree(part: Expression) -> dict[str, Any]:
+    """A reference to an earlier step does not repeat that step's value, which may be long."""
+    if isinstance(part, Reference):
+        is_repeat = part.written is None and part.name.t is not None and part.name.kind not in ("power", "share")
+        return _name(part.name) | ({} if is_repeat else {"value": full_text(part.value)})
+    if isinstance(part, Number):
+        return {"value": full_text(part.value)}
+    tree = {"operation": type(part).__name__.lower(), "operands": list(map(_tree, part.operands))}
+    return tree | ({"winners": part.winners} if isinstance(part, Max) else {})  # type: ignore[dict-item]

@@ -1,0 +1,111 @@
+"""The questions that can be asked of one model, for the command line and the page alike."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import hmm_exact
+from hmm_exact.algorithms.result import Result
+from hmm_exact.errors import HMMError
+from hmm_exact.model import HMM
+
+
+class Option(NamedTuple):
+    name: str
+    help: str
+    kind: type[Any] = str  # int, str, or list for an option that may be repeated
+    choices: tuple[str, ...] = ()
+
+
+class Question(NamedTuple):
+    summary: str
+    examples: tuple[str, ...]
+    answer: Callable[..., Result]
+    """Takes the model, the observations or None, and those options that were given."""
+    options: tuple[Option, ...] = ()
+    has_observations: bool = True
+
+
+def _calling(function: str) -> Callable[..., Result]:
+    return lambda *given, **options: getattr(hmm_exact, function)(*given, **options)
+
+
+def _viterbi(hmm: HMM, observations: Any) -> Result:
+    return (hmm_exact.viterbi_ranges if hmm.parameters else hmm_exact.viterbi)(hmm, observations)
+
+
+def _path(hmm: HMM, observations: Any, states: list[str] | None = None, versus: str | None = None) -> Result:
+    paths = [*(states or ()), *filter(None, [versus])]
+    if not 1 <= len(paths) <= 2:
+        raise HMMError('give one path, or two to compare: --states "F F L" --versus "F L L".')
+    return hmm_exact.path_probability(hmm, observations, states=paths[0], versus=paths[1] if paths[1:] else None)
+
+
+QUESTIONS = {
+    "viterbi": Question(
+        "the most probable path",
+        ("casino 2 6 6", "casino 2 6 6 --numbers product -o solution.pdf", "casino 2 6 6 --cell L,3"),
+        _viterbi,
+    ),
+    "forward": Question("the probability of the observations", ("casino 2 6 6",), _calling("forward")),
+    "backward": Question("the same probability, from right to left", ("casino 2 6 6",), _calling("backward")),
+    "posterior": Question(
+        "each state's probability at each time, given all observations",
+        ("casino 2 6 6 --numbers decimal",),
+        _calling("posterior"),
+    ),
+    "filter": Question(
+        "the belief after each observation",
+        ("umbrella umbrella umbrella --notation russell-norvig",),
+        _calling("filtering"),
+    ),
+    "predict": Question(
+        "the state and the symbol some steps later",
+        ("casino 2 6 6 --steps 2",),
+        _calling("predict"),
+        (Option("steps", "how many steps after the last observation (default 1)", int),),
+    ),
+    "path": Question(
+        "the probability of one path, or the ratio of two",
+        ('casino 2 6 6 --states "F F L"', 'casino 2 6 6 --states "F L L" --versus "L L L"'),
+        _path,
+        (Option("states", "the path, such as F F L", list), Option("versus", "a second path to compare with")),
+    ),
+    "paths": Question(
+        "every path with its probability, or the best few",
+        ("casino 2 6 6", "ice-cream --best 3"),
+        _calling("paths"),
+        (Option("best", "list only so many of the best", int),),
+    ),
+    "stationary": Question(
+        "the long-run share of each state",
+        ("fever",),
+        lambda hmm, _: hmm_exact.stationary(hmm),
+        has_observations=False,
+    ),
+    "train": Question(
+        "re-estimate the model by Baum-Welch or Viterbi training",
+        ("casino 2 6 6", "ice-cream --iterations 10 --keep start -o trained.yaml"),
+        _calling("train"),
+        (
+            Option("iterations", "how many rounds (default 1)", int),
+            Option("keep", "parts to hold fixed: start, transitions, emissions", list),
+            Option("method", "how to count", choices=("baum-welch", "viterbi")),
+        ),
+    ),
+    "mle": Question(
+        "the value of a parameter that makes the observations most probable",
+        ("casino-p 6 6 6 1 2",),
+        _calling("maximum_likelihood"),
+    ),
+    "sample": Question(
+        "draw sequences with their states",
+        ("casino --length 20 --seed 1",),
+        lambda hmm, _, **options: hmm_exact.sample(hmm, **options),
+        (
+            Option("length", "how many symbols; a model with `end` may stop sooner", int),
+            Option("seed", "the same seed gives the same sequences (default 0)", int),
+            Option("number", "how many sequences (default 1)", int),
+        ),
+        has_observations=False,
+    ),
+}

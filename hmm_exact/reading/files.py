@@ -1,0 +1,60 @@
+"""A user's file as clean text that knows where it came from."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from hmm_exact import limits
+from hmm_exact.errors import HMMError, Located, Place, printable
+
+Path: TypeAlias = str | os.PathLike[str]
+
+
+def read_file(path: Path) -> Located:
+    """`-` is standard input."""
+    source = "standard input" if path == "-" else printable(os.fspath(path))
+    try:
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "not a valid name"
+        raise HMMError(f"cannot be read: {cause}.", Place(source)) from None
+    return decode(data, source)
+
+
+def decode(data: bytes, source: str) -> Located:
+    from bs4.dammit import UnicodeDammit
+
+    limits.within(len(data), limits.FILE_BYTES, "bytes", Place(source))
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return cleaned(text or "", source)
+
+
+def cleaned(text: str, source: str) -> Located:
+    """With plain line ends and spaces, and without the marks that nobody can see."""
+    limits.within(len(text), limits.FILE_BYTES, "characters", Place(source))
+    if re.search("[\0-\x08\ud800-\udfff]", text):
+        raise HMMError(
+            "this is not plain text. Save it as UTF-8 text; from a spreadsheet, as CSV.", Place(source)
+        )
+    text = re.sub("\r\n?|[\v\f\x85\u2028\u2029]", "\n", unicodedata.normalize("NFC", text))
+    text = re.sub("[\xa0\u2000-\u200a\u202f\u3000]", " ", text)
+    return Located(re.sub("[\ufeff\u200b\u2060\xad\x1a]", "", text), Place(source))
+
+
+def source_of(text: Located) -> str:
+    return text.place.source if text.place else "the text"
+
+
+def lines_of(text: Located) -> Iterator[Located]:
+    """The lines that are neither empty nor comments, each with its place."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip(" \t,;") and not re.match(r"\s*(#(\s|$)|```)", line):
+            yield Located(line, Place(source_of(text), number))
+
+
+def piece_of(line: Located, text: str) -> Located:
+    return Located(text.strip(), line.place)

@@ -1,0 +1,195 @@
+"""An answer sheet: what a student wrote for each named quantity, still as text."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hmm_exact.errors import HMMError, Located, blaming, counted, listed, quoted, unknown
+from hmm_exact.model import HMM, Observations
+from hmm_exact.model.names import find_names, is_list, read_names
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.reading.files import Path, cleaned, read_file
+from hmm_exact.reading.grids import Section, read_sections
+from hmm_exact.reading.keys import Vocabulary
+from hmm_exact.reading.models import looks_like_tables
+from hmm_exact.reading.yaml_tree import read_yaml
+
+TABLES = {kind: kind for kind in ("viterbi", "forward", "backward", "posterior", "predicted", "filter")}
+TABLES["pointers"] = "pointer"
+_SINGLES = ("path", "probability", "likelihood", "posterior_path")
+_BY_PATH = {"paths": "joint", "path_posteriors": "path_posterior"}
+_MODEL_PARTS = {"start": "start", "prior": "prior", "end": "end", "transitions": "transition", "emissions": "emission"}
+_SETTINGS = {"predict": ("steps",), "count": ("add", "with_end"), "train": ("keep", "method")}
+_VOCABULARY = Vocabulary(
+    ["name", "observations", *_SINGLES, *_BY_PATH, "pairs", "stationary", *_SETTINGS, *reversed(TABLES)],
+    {"v": "viterbi", "ptr": "pointers", "backpointers": "pointers", "best_path": "path"}
+    | {"alpha": "forward", "beta": "backward", "gamma": "posterior", "xi": "pairs", "student": "name"}
+    | {"p(x)": "likelihood", "posteriors": "posterior", "filtered": "filter"},
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`answers` has an entry for every cell of each part on the sheet; None is blank."""
+
+    label: str
+    observations: Observations
+    answers: Mapping[Name, Any]
+    settings: Mapping[str, Mapping[str, Any]]  # what `predict`, `count` and `train` were asked
+
+
+def sheet_keys(given: Path | Mapping[str, Any], hmm: HMM) -> dict[str, Any]:
+    """The keys of a sheet that is given as a mapping, as text of several lines, or as a file."""
+    if isinstance(given, Mapping):
+        return _VOCABULARY.canonical(given, "an answer sheet")
+    is_text = isinstance(given, str) and ("\n" in given or (": " in given and not os.path.exists(given)))
+    text = cleaned(str(given), "the sheet") if is_text else read_file(given)
+    with blaming(text):
+        if text.strip() and looks_like_tables(text, _VOCABULARY):
+            return _from_sections(read_sections(text, _VOCABULARY, hmm.states), hmm)
+        return _VOCABULARY.canonical(read_yaml(text), "an answer sheet")
+
+
+def _from_sections(sections: list[Section], hmm: HMM) -> dict[str, Any]:
+    keys: dict[str, Any] = {}
+    states = {state.casefold() for state in hmm.states}
+    for section in sections:
+        key, cells = section.key, section.values()
+        if key in keys:
+            raise HMMError(f"{quoted(key)} is given twice.", key)
+        if key in TABLES:
+            rows = section.grid()
+            while rows and rows[0][0].casefold() not in states and (len(rows) == len(section.grid()) or rows[0][0].lower() in ("", "t", "x", "x_t")):
+                rows = rows[1:]  # the times and the observations above the table
+            if len({row[0] for row in rows}) < len(rows):
+                raise HMMError(f"{key} has two rows of one name. If time runs down it, call it `{key} by column`.", key)
+            keys[key] = {state: row for state, *row in rows}
+        elif key in ("stationary", *_BY_PATH):
+            keys[key] = section.by_name()
+        else:
+            keys[key] = cells if cells[1:] else cells[0] if cells else None
+    return keys
+
+
+def read_sheet(given: Path | Mapping[str, Any], hmm: HMM, observations: Observations = ()) -> Sheet:
+    """The problem's `observations` hold. The sheet's own serve where there are none."""
+    keys = sheet_keys(given, hmm)
+    is_file = not isinstance(given, Mapping) and "\n" not in str(given)
+    if keys.get("observations") is not None:
+        with blaming(keys["observations"], "observations"):
+            own = hmm.read(keys["observations"])
+        if observations and own != observations:
+            shown = [" ".join(map(str, sequence[:12])) for sequence in (own, observations)]
+            detail = "" if hmm.densities else f": {shown[0]} against {shown[1]}"
+            raise HMMError(f"the sheet's observations differ from the problem's{detail}.", keys["observations"])
+        observations = own
+    reader, answers, settings = _Reader(hmm, observations), {}, {}
+    for key, value in keys.items():
+        with blaming(key, key):
+            if key in _SETTINGS:
+                value = _mapping(value)
+                settings[str(key)] = {k: value.pop(k) for k in _SETTINGS[key] if k in value}
+            answers |= {name: None if is_blank(cell) else cell for name, cell in reader.part(key, value)}
+    return Sheet(os.fspath(given) if is_file else "the sheet", observations, answers, settings)  # type: ignore[arg-type]
+
+
+def is_blank(cell: Any) -> bool:
+    if isinstance(cell, list | tuple):
+        return all(map(is_blank, cell))
+    return cell is None or (isinstance(cell, str) and not cell.strip("? _"))
+
+
+def _mapping(value: Any) -> dict[Any, Any]:
+    if not (isinstance(value, Mapping) or is_blank(value)):
+        raise HMMError("write this as names, each with its entry after a colon.", value)
+    return dict(value) if isinstance(value, Mapping) else {}
+
+
+@dataclass(frozen=True)
+class _Reader:
+    hmm: HMM
+    observations: Observations
+
+    def part(self, key: str, value: Any) -> Iterator[tuple[Name, Any]]:
+        states = self.hmm.states
+        if key not in ("name", "observations", "stationary", "count", "predict"):
+            self.hmm.read(self.observations)
+        if key in _SINGLES:
+            yield Name(str(key)), value
+        elif key in TABLES:
+            rows = self._by_name(value, states, "state")
+            for state in states:
+                yield from self._row(TABLES[key], (state,), rows.get(state), len(self.observations))
+        elif key == "pairs":
+            for i, targets in self._by_name(value, states, "state").items():
+                for j, row in self._by_name(targets, states, "state").items():
+                    yield from self._row("pair", (i, j), row, len(self.observations) - 1)
+        elif key in _BY_PATH:
+            for path, cell in _mapping(value).items():
+                yield Name(_BY_PATH[key], tuple(read_names(path, states, "state"))), cell
+        elif key == "stationary":
+            yield from self._entries("stationary", value, states, "state")
+        elif key == "predict":
+            yield from self._prediction(value)
+        elif key in _SETTINGS:
+            yield from self._model("count", _mapping(value.pop("counts", None)))
+            yield from self._model("new", value)
+
+    def _by_name(self, value: Any, known: tuple[str, ...], noun: str) -> dict[str, Any]:
+        if is_list(value) and len(items := list(value)) == len(known):
+            return dict(zip(known, items, strict=True))
+        found: dict[str, Any] = {}
+        for given, cell in _mapping(value).items():
+            name, *others = find_names([given if isinstance(given, str) else str(given)], known, noun) or [""]
+            if others or not name:
+                raise unknown(noun, given, known)
+            if name in found:
+                raise HMMError(f"{quoted(given)} is given twice.", given)
+            found[name] = cell
+        return found
+
+    def _entries(self, kind: str, value: Any, known: tuple[str, ...], noun: str, *of: str) -> Iterator[tuple[Name, Any]]:
+        for name, cell in self._by_name(value, known, noun).items():
+            yield Name(kind, (*of, name)), cell
+
+    def _row(self, kind: str, of: tuple[str, ...], row: Any, length: int) -> Iterator[tuple[Name, Any]]:
+        if isinstance(row, str):
+            separator = ";" if ";" in row else ", " if ", " in row else "," if kind == "pointer" and "," in row else None
+            row = [Located(cell.strip(), getattr(row, "place", None)) for cell in (row.split(separator) if length > 1 else [row])]
+        if isinstance(row, Mapping):
+            raise HMMError(f"write the row of {listed(of)} as a list, with a cell for each time.", row)
+        cells = list(row) if is_list(row) else [row]
+        if not is_blank(cells[length:]):
+            raise HMMError(
+                f"the row of {listed(of)} has {counted(len(cells), 'cell')}, but there are "
+                f"{counted(len(self.observations), 'observation')}. Inside [...] a comma separates cells: "
+                "put single quotes round max(a, b) or 0,05, or write one cell a line.",
+                cells,
+            )
+        for t in range(1, length + 1):
+            cell = cells[t - 1] if t <= len(cells) else None
+            yield Name(kind, of, t), None if cell == "null" and cell not in self.hmm.states else cell
+
+    def _prediction(self, parts: dict[str, Any]) -> Iterator[tuple[Name, Any]]:
+        for key, value in parts.items():
+            if key == "ended":
+                yield Name("ended"), value
+            elif key in ("state", "symbol"):
+                kind, known = ("ahead", self.hmm.states) if key == "state" else (key, self.hmm.symbols)
+                yield from self._entries(str(kind), value, known, key)
+            else:
+                raise unknown("key", key, ["steps", "state", "symbol", "ended"])
+
+    def _model(self, prefix: str, parts: dict[str, Any]) -> Iterator[tuple[Name, Any]]:
+        states = self.hmm.states
+        for key, value in parts.items():
+            if key not in _MODEL_PARTS:
+                raise unknown("key", key, [*_MODEL_PARTS, "counts"])
+            kind = f"{prefix}_{_MODEL_PARTS[key]}"
+            if not key.endswith("s"):
+                yield from self._entries(kind, value, states, "state")
+                continue
+            known, noun = (states, "state") if key == "transitions" else (self.hmm.symbols, "symbol")
+            for state, row in self._by_name(value, states, "state").items():
+                yield from self._entries(kind, row, known, noun, state)

@@ -1,0 +1,125 @@
+"""One self-contained HTML file, with MathML and inline SVG and no script."""
+
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+
+from hmm_exact.document.blocks import (
+    Block,
+    Derivation,
+    Document,
+    Figure,
+    Grid,
+    Heading,
+    Inline,
+    Listing,
+    Paragraph,
+)
+from hmm_exact.document.layout import Page
+from hmm_exact.document.maths import HAT, Atom, Boxed, Math, Part, Radical, Script, Stacked
+from hmm_exact.render import svg
+
+
+def style_sheet() -> str:
+    return files(__package__).joinpath("html.css").read_text("utf-8")
+
+
+def render(document: Document, is_whole: bool = True) -> str:
+    content = f"<style>{style_sheet()}</style>\n{body(document)}\n"
+    if not is_whole:
+        return content
+    return (
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(document.title or 'Answer')}</title>\n"
+        "<style>body { max-width: 50rem; margin: 2rem auto; padding: 0 1rem; font-size: 17px; "
+        f"color: #1a1a1a; background: #fff }}</style>\n{content}</html>\n"
+    )
+
+
+def body(document: Document, ems_wide: float = 44) -> str:
+    """The document without its style sheet."""
+    title = [Heading(document.title, level=0)] if document.title else []
+    blocks = (_block(block, Page(ems_wide)) for block in [*title, *document.blocks])
+    # These classes keep a notebook's MathJax from reading a name such as $x as mathematics.
+    return '<div class="hmm-exact tex2jax_ignore mathjax_ignore">\n' + "\n".join(blocks) + "\n</div>"
+
+
+def _text(text: str) -> str:
+    return escape(text, quote=False).replace("$", "&#36;")
+
+
+def _block(block: Block, page: Page) -> str:
+    match block:
+        case Heading(text, level):
+            return f"<h{level + 1}>{_text(text)}</h{level + 1}>"
+        case Paragraph(inlines):
+            return f"<p>{''.join(_inline(inline, page) for inline in inlines)}</p>"
+        case Derivation():
+            cells = (f"<div>{_math(side)}</div>" for line in page.lines(block) for side in line)
+            return f'<div class="scroll"><div class="derivation">{"".join(cells)}</div></div>'
+        case Grid():
+            return "\n".join(map(_table, page.split(block)))
+        case Listing(verbatim):
+            return "<pre>" + _text("\n".join(verbatim)) + "</pre>"
+        case Figure(drawing, caption):
+            picture = svg.render(drawing, caption)
+            return f"<figure>{picture}<figcaption>{_text(caption)}</figcaption></figure>"
+
+
+def _inline(inline: Inline, page: Page) -> str:
+    if isinstance(inline, str):
+        return _text(inline)
+    return " ".join(f"<math>{_row(piece)}</math>" for piece in page.broken(inline, page.width / 2))
+
+
+def _table(grid: Grid) -> str:
+    def rows(cells: Sequence[Sequence[Math]], tag: str) -> str:
+        return "".join(
+            f'<tr><th scope="row">{_math(label)}</th>'
+            + "".join(f"<{tag}>{_math(cell)}</{tag}>" for cell in rest)
+            + "</tr>"
+            for label, *rest in cells
+        )
+
+    kind = ' class="form"' if grid.is_form else ""
+    content = f"<thead>{rows(grid.head, 'th')}</thead><tbody>{rows(grid.body, 'td')}</tbody>"
+    return f'<div class="scroll"><table{kind}>{content}</table></div>'
+
+
+def _math(math: Math) -> str:
+    return f'<math displaystyle="true">{_row(math)}</math>' if math else ""
+
+
+def _row(math: Math) -> str:
+    return f"<mrow>{''.join(map(_part, math))}</mrow>"
+
+
+def _part(part: Part) -> str:
+    match part:
+        case Atom("letter", text) if text.endswith(HAT):
+            return f'<mover accent="true"><mi>{_text(text[:-1])}</mi><mo stretchy="false">ˆ</mo></mover>'
+        case Atom("letter", text):
+            return f"<mi>{_text(text)}</mi>"
+        case Atom("word", text):
+            return f"<mtext>{_text(text)}</mtext>"
+        case Atom("number" | "rounded", text):
+            return f"<mn>{_text(text)}</mn>"
+        case Atom("space" | "gap" as kind):
+            return f'<mspace width="{0.33 if kind == "space" else 2}em"></mspace>'
+        case Atom("open" | "close", text, is_tall):
+            size = 'minsize="1.9em" maxsize="1.9em"' if is_tall else 'stretchy="false"'
+            return f'<mo form="{"prefix" if text in "([" else "postfix"}" {size}>{text}</mo>'
+        case Atom("sign", text):
+            return f'<mo lspace="0" rspace="0" largeop="false" movablelimits="false">{_text(text)}</mo>'
+        case Atom(_, text):
+            return f'<mo form="infix" stretchy="false">{_text(text)}</mo>'
+        case Stacked(top, bottom):
+            return f"<mfrac>{_row(top)}{_row(bottom)}</mfrac>"
+        case Script(base, below, above):
+            tag = "m" + "sub" * bool(below) + "sup" * bool(above)
+            return f"<{tag}>{''.join(map(_row, filter(None, (base, below, above))))}</{tag}>"
+        case Radical(body):
+            return f"<msqrt>{_row(body)}</msqrt>"
+        case Boxed(body):
+            return f'<mrow class="boxed">{_row(body)}</mrow>'

@@ -1,0 +1,48 @@
+"""A drawing as SVG."""
+
+from html import escape
+
+from hmm_exact.document.drawing import PALETTE, Box, Colour, Drawing, Group, Label, Line, Shape
+from hmm_exact.errors import printable
+
+_FONTS = "'New Computer Modern', 'Latin Modern Roman', 'Times New Roman', Times, serif"
+
+
+def render(drawing: Drawing, description: str, has_paper: bool = True) -> str:
+    width, height = f"{drawing.width:.0f}", f"{drawing.height:.0f}"
+    paper = f'<rect width="100%" height="100%" {_paint("fill", "paper")}/>' if has_paper else ""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+        f'width="{drawing.width * 1.5:.0f}" height="{drawing.height * 1.5:.0f}" role="img" '
+        f'aria-label="{escape(printable(description))}" font-family="{_FONTS}">'
+        f"{paper}{''.join(map(_shape, drawing.shapes))}</svg>"
+    )
+
+
+def _paint(part: str, colour: Colour) -> str:
+    """The attribute, and a mark by which a style sheet can recolour it."""
+    return f'{part}="#{PALETTE[colour]}" data-{part}="{colour}"'
+
+
+def _shape(shape: Shape) -> str:
+    match shape:
+        case Line(points, colour, width, is_dashed, is_filled):
+            path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+            if is_filled:
+                return f'<polygon points="{path}" {_paint("fill", colour)}/>'
+            dashes = ' stroke-dasharray="3 3"' if is_dashed else ""
+            stroke = f'{_paint("stroke", colour)} stroke-width="{width:g}" stroke-linejoin="round"'
+            return f'<polyline points="{path}" fill="none" {stroke}{dashes}/>'
+        case Box(x, y, width, height, fill, outline, line_width, radius):
+            border = f' {_paint("stroke", outline)} stroke-width="{line_width:g}"' if outline else ""
+            return (
+                f'<rect x="{x - width / 2:.1f}" y="{y - height / 2:.1f}" width="{width:.1f}" '
+                f'height="{height:.1f}" rx="{radius:g}" {_paint("fill", fill)}{border}/>'
+            )
+        case Label(x, _, text, anchor, colour, size):
+            return (
+                f'<text x="{x:.1f}" y="{shape.baseline:.1f}" text-anchor="{anchor}" '
+                f'font-size="{size:g}" {_paint("fill", colour)}>{escape(printable(text))}</text>'
+            )
+        case Group(key, shapes):
+            return f'<g data-key="{escape(key)}">{"".join(map(_shape, shapes))}</g>'
