@@ -33,21 +33,33 @@ def _viterbi(hmm: HMM, observations: Any) -> Result:
     return (hmm_exact.viterbi_ranges if hmm.parameters else hmm_exact.viterbi)(hmm, observations)
 
 
-def _path(hmm: HMM, observations: Any, states: list[str] | None = None, versus: str | None = None) -> Result:
+def _path(
+    hmm: HMM, observations: Any, states: list[str] | None = None, versus: str | None = None
+) -> Result:
     paths = [*(states or ()), *filter(None, [versus])]
     if not 1 <= len(paths) <= 2:
         raise HMMError('give one path, or two to compare: --states "F F L" --versus "F L L".')
-    return hmm_exact.path_probability(hmm, observations, states=paths[0], versus=paths[1] if paths[1:] else None)
+    return hmm_exact.path_probability(
+        hmm, observations, states=paths[0], versus=paths[1] if paths[1:] else None
+    )
 
 
 QUESTIONS = {
     "viterbi": Question(
         "the most probable path",
-        ("casino 2 6 6", "casino 2 6 6 --numbers product -o solution.pdf", "casino 2 6 6 --cell L,3"),
+        (
+            "casino 2 6 6",
+            "casino 2 6 6 --numbers product -o solution.pdf",
+            "casino 2 6 6 --cell L,3",
+        ),
         _viterbi,
     ),
-    "forward": Question("the probability of the observations", ("casino 2 6 6",), _calling("forward")),
-    "backward": Question("the same probability, from right to left", ("casino 2 6 6",), _calling("backward")),
+    "forward": Question(
+        "the probability of the observations", ("casino 2 6 6",), _calling("forward")
+    ),
+    "backward": Question(
+        "the same probability, from right to left", ("casino 2 6 6",), _calling("backward")
+    ),
     "posterior": Question(
         "each state's probability at each time, given all observations",
         ("casino 2 6 6 --numbers decimal",),
@@ -68,7 +80,10 @@ QUESTIONS = {
         "the probability of one path, or the ratio of two",
         ('casino 2 6 6 --states "F F L"', 'casino 2 6 6 --states "F L L" --versus "L L L"'),
         _path,
-        (Option("states", "the path, such as F F L", list), Option("versus", "a second path to compare with")),
+        (
+            Option("states", "the path, such as F F L", list),
+            Option("versus", "a second path to compare with"),
+        ),
     ),
     "paths": Question(
         "every path with its probability, or the best few",

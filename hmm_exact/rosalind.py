@@ -40,13 +40,17 @@ def _probability(value: Value) -> str:
 
 
 def _table(names: Sequence[str], rows: Mapping[str, Iterable[Value]], places: int = 3) -> str:
-    lines = ([label, *(f"{round_to_places(x, places):f}" for x in row)] for label, row in rows.items())
+    lines = (
+        [label, *(f"{round_to_places(x, places):f}" for x in row)] for label, row in rows.items()
+    )
     return "\n".join("\t".join(line) for line in [["", *names], *lines])
 
 
 def _tables(hmm: HMM) -> str:
     parts = (hmm.states, hmm.transitions), (hmm.symbols, hmm.emissions)
-    return _RULE.join(_table(names, {k: row.values() for k, row in rows.items()}) for names, rows in parts)
+    return _RULE.join(
+        _table(names, {k: row.values() for k, row in rows.items()}) for names, rows in parts
+    )
 
 
 def _hidden_path(parts: Parts) -> Answer:
@@ -77,7 +81,9 @@ def _likelihood(parts: Parts) -> Answer:
 
 def _profile(parts: Parts) -> Profile:
     threshold, pseudocount, *_ = *parts["threshold"], 0
-    return profile(parts["alignment"], threshold, pseudocount, parts["symbols"], of_frequencies=True)
+    return profile(
+        parts["alignment"], threshold, pseudocount, parts["symbols"], of_frequencies=True
+    )
 
 
 def _profile_tables(parts: Parts) -> Answer:
@@ -88,10 +94,15 @@ def _profile_tables(parts: Parts) -> Answer:
     moves = {state: dict.fromkeys(states, 0) for state in states}
     emitted = {state: dict.fromkeys(hmm.symbols, 0) for state in states}
     for entry in estimate.entries:
-        source, target = {"start": ("S", *entry.of), "end": (*entry.of, "E")}.get(entry.kind, entry.of)
+        source, target = {"start": ("S", *entry.of), "end": (*entry.of, "E")}.get(
+            entry.kind, entry.of
+        )
         value = 0 if row_of(entry) in empty else estimate.probability(entry).value
         (emitted if entry.kind == "emission" else moves)[source][target] = value
-    tables = (_table(n, {k: row.values() for k, row in t.items()}) for n, t in ((states, moves), (hmm.symbols, emitted)))
+    tables = (
+        _table(n, {k: row.values() for k, row in t.items()})
+        for n, t in ((states, moves), (hmm.symbols, emitted))
+    )
     return Answer(_RULE.join(tables), result)
 
 
@@ -100,7 +111,9 @@ def _estimation(parts: Parts) -> Answer:
     path = read_names(parts["path"], parts["states"], "state")
     if len(seen) != len(path):
         raise HMMError(f"there are {len(seen)} symbols, but {len(path)} states.", parts["path"])
-    result = count([list(zip(seen, path, strict=True))], states=parts["states"], symbols=parts["symbols"])
+    result = count(
+        [list(zip(seen, path, strict=True))], states=parts["states"], symbols=parts["symbols"]
+    )
     return Answer(_tables(result.model), result)
 
 
@@ -115,7 +128,10 @@ def _learning(parts: Parts, method: str) -> Answer:
 def _soft_decoding(parts: Parts) -> Answer:
     result = posterior(_model(parts))
     columns = zip(*result.table.by_row().values(), strict=True)
-    lines = [result.hmm.states, *([f"{round_to_places(x, 4):f}" for x in column] for column in columns)]
+    lines = [
+        result.hmm.states,
+        *([f"{round_to_places(x, 4):f}" for x in column] for column in columns),
+    ]
     return Answer("\n".join("\t".join(line) for line in lines), result)
 
 

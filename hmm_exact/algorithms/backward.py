@@ -49,7 +49,9 @@ class BackwardSweep(Sweep):
         here = self.references(t) if w.silent else []
         if t == len(self.observations):
             return [here[k] if silent else w.zero for k, silent in enumerate(w.is_silent)]
-        return recurrence.onward_from(w, here, self.emission_references(t + 1), self.references(t + 1))
+        return recurrence.onward_from(
+            w, here, self.emission_references(t + 1), self.references(t + 1)
+        )
 
     def working(self, t: int) -> list[Expression]:
         w = named(self.hmm)

@@ -55,8 +55,12 @@ class Classification(Result):
         return [Name("odds", (self.best[0], rival)) for rival in rivals]
 
     def _joint(self, model: str) -> Expression:
-        prior = Reference(Name("model_prior", (model,)), self.priors[model], self.priors.entry(model))
-        return prior * Reference(Name("model_likelihood", (model,)), self.forwards[model].likelihood)
+        prior = Reference(
+            Name("model_prior", (model,)), self.priors[model], self.priors.entry(model)
+        )
+        return prior * Reference(
+            Name("model_likelihood", (model,)), self.forwards[model].likelihood
+        )
 
     @cached_property
     def evidence(self) -> Expression:
@@ -108,7 +112,9 @@ def classify(
         observations = forwards[name].observations
     result = Classification(forwards, chances)
     if not result.evidence.value:
-        raise HMMError("the posteriors are undefined: every model gives the sequence probability 0.")
+        raise HMMError(
+            "the posteriors are undefined: every model gives the sequence probability 0."
+        )
     return result
 
 

@@ -86,7 +86,11 @@ def _emission_entries(
     states: list[str], symbols: list[str], counts: Mapping[Name, int], is_smoothed: bool
 ) -> list[Name]:
     used = [name for name in counts if name.kind == "emission"]
-    if is_smoothed or len(states) * len(symbols) <= _DENSE or {n.of[0] for n in used} != set(states):
+    if (
+        is_smoothed
+        or len(states) * len(symbols) <= _DENSE
+        or {n.of[0] for n in used} != set(states)
+    ):
         limits.within(len(states) * len(symbols), limits.MODEL_ENTRIES, "entries")
         return [Name("emission", (state, symbol)) for state in states for symbol in symbols]
     return used

@@ -41,7 +41,9 @@ class Filter(Solution):
     def _unweighed(self, t: int) -> Column:
         w, sweep = self.sweep.w, self.sweep
         if t == 1:
-            return recurrence.first_column(w, sum, w.emission(None), sweep.before if w.silent else None)
+            return recurrence.first_column(
+                w, sum, w.emission(None), sweep.before if w.silent else None
+            )
         return recurrence.next_column(w, sum, sweep.column(t - 1), w.emission(None))
 
     def _cell(self, name: Name) -> Value:
@@ -49,7 +51,9 @@ class Filter(Solution):
         if t == 0:
             return sweep.cell(name)
         if name.kind == "predicted":
-            return ratio(sweep.compute(lambda: sweep.remembered(self._unweighed, t))[k], self._unit(t))
+            return ratio(
+                sweep.compute(lambda: sweep.remembered(self._unweighed, t))[k], self._unit(t)
+            )
         return ratio(sweep.column(t)[k], self.mass(t) if name.kind == "filter" else self._unit(t))
 
     def _table(self, kind: str) -> Table:
@@ -89,8 +93,12 @@ class Filter(Solution):
 
     def _weighing(self, t: int) -> list[Expression]:
         w = named(self.hmm)
-        column = list(map(mul, self.sweep.emission_references(t), self.references(self.predicted, t)))
-        return recurrence.pass_silently(w, sum_of, column, w.silent and self.references(self.weighed, t))  # type: ignore[arg-type]
+        column = list(
+            map(mul, self.sweep.emission_references(t), self.references(self.predicted, t))
+        )
+        return recurrence.pass_silently(
+            w, sum_of, column, w.silent and self.references(self.weighed, t)
+        )  # type: ignore[arg-type]
 
     def _working(self, name: Name) -> Expression:
         t = name.t or 0

@@ -49,7 +49,10 @@ def best_path(w: Scaled, observations: Observations, end: Column) -> BestPath | 
         return None
     route, ties = _decide(w, observations, end, alive)
     factors = Counter([w.start[route[0]], end[route[-1]]])
-    for rows, used in (table, route[:-1] * len(end) + route[1:]), (emissions, codes * len(end) + route):
+    for rows, used in (
+        (table, route[:-1] * len(end) + route[1:]),
+        (emissions, codes * len(end) + route),
+    ):
         counts = np.bincount(used)
         for position in np.flatnonzero(counts).tolist():
             factors[rows[position // len(end)][position % len(end)]] += int(counts[position])
@@ -107,7 +110,9 @@ def _decide(
     """The route through the contenders, and the number of best paths."""
 
     @cache
-    def stretch(entry: int | None, symbols: Observations, leave: int | None) -> tuple[list[int], int]:
+    def stretch(
+        entry: int | None, symbols: Observations, leave: int | None
+    ) -> tuple[list[int], int]:
         first, *rest = map(w.emission, symbols)
         column = [int(k == entry) for k in range(len(end))]
         column = first_column(w, max, first, None) if entry is None else column

@@ -21,7 +21,9 @@ def suits(w: Scaled, length: int) -> bool:
     return w.are_integers and states <= _MOST_STATES and length > 100 + 10 * states
 
 
-def matrix_of(step: Callable[[Column], Column], size: int, zero: Any = 0, one: Any = 1) -> list[Column]:
+def matrix_of(
+    step: Callable[[Column], Column], size: int, zero: Any = 0, one: Any = 1
+) -> list[Column]:
     """The matrix of a linear step: row i is what it makes of the i-th unit column."""
     return [step([one if k == i else zero for k in range(size)]) for i in range(size)]
 

@@ -66,7 +66,9 @@ def maximum_likelihood(hmm: HMM, observations: Any = None) -> MaximumLikelihood:
     for ends in stretches:
         for end in ends:
             if not is_defined_at(hmm, end):
-                raise HMMError(f"an entry is undefined at {parameter} = {end}, the end of its range.")
+                raise HMMError(
+                    f"an entry is undefined at {parameter} = {end}, the end of its range."
+                )
         for value in sorted({*ends, *roots_between(derivative, *ends)}):
             candidates.append(Candidate(value, value.image(likelihood), value in ends))
     return MaximumLikelihood(

@@ -89,7 +89,9 @@ class PathProbability(Solution):
     @property
     def posterior(self) -> Value:
         """P(z | x); None if the observations are impossible."""
-        return self._posterior(next(iter(self._products))).value if self.forward.likelihood else None
+        return (
+            self._posterior(next(iter(self._products))).value if self.forward.likelihood else None
+        )
 
     @property
     def ratio(self) -> Value:

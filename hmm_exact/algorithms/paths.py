@@ -89,7 +89,9 @@ class Paths(Solution):
         listing = states**length * (2 * length - 1 + ending)
         return listing, states * (1 + (length - 1) * (states + 1) + ending)
 
-    def _combined(self, combine: Callable[[Iterable[Expression]], Expression], _: Name) -> Expression:
+    def _combined(
+        self, combine: Callable[[Iterable[Expression]], Expression], _: Name
+    ) -> Expression:
         ranked = enumerate(self.paths, 1)
         return combine(Reference(Name("joint", (str(n),)), path.probability) for n, path in ranked)
 
@@ -124,7 +126,10 @@ def paths(hmm: HMM, observations: Any = None, best: int | None = None) -> Paths:
     def count(numbers: Iterable[int]) -> int:
         return min(sum(numbers), limits.LISTED_PATHS + 1)
 
-    if recurrence.run(Weights(hmm, lambda _, entry: int(bool(entry.value))), count, sequence) > limits.LISTED_PATHS:
+    if (
+        recurrence.run(Weights(hmm, lambda _, entry: int(bool(entry.value))), count, sequence)
+        > limits.LISTED_PATHS
+    ):
         raise HMMError(
             f"there are more than {limits.LISTED_PATHS:,} possible paths, which is too many to "
             "list. Ask for the best few with --best 10."

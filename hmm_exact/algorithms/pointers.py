@@ -55,5 +55,7 @@ class Pointers:
             finished += ways.pop(BEGIN, 0)
             later, ways = ways, Counter()
             for k, number in later.items():
-                ways.update(dict.fromkeys(self.best(k, t) if t > 1 or w.silent else [BEGIN], number))
+                ways.update(
+                    dict.fromkeys(self.best(k, t) if t > 1 or w.silent else [BEGIN], number)
+                )
         return finished

@@ -96,7 +96,9 @@ class Posterior(Solution):
         for t, (source, target) in enumerate(pairwise(self.path or ()), 1):
             reached = {source}
             for state in self.hmm.silent:
-                reached |= {state} if any(self.hmm.transitions[i][state] for i in reached) else set()
+                reached |= (
+                    {state} if any(self.hmm.transitions[i][state] for i in reached) else set()
+                )
             if not any(self.hmm.transitions[i][target] for i in reached):
                 return t
         return None

@@ -44,7 +44,9 @@ class Prediction(Solution):
     @cached_property
     def state(self) -> Mapping[str, Value]:
         """P(z_n+N = k | x)"""
-        return {k: cell.value for k, cell in zip(self.hmm.states, self._belief(self.time), strict=True)}
+        return {
+            k: cell.value for k, cell in zip(self.hmm.states, self._belief(self.time), strict=True)
+        }
 
     @cached_property
     def symbol(self) -> Mapping[str, Value]:
@@ -119,7 +121,9 @@ class Prediction(Solution):
 
     def own_names(self) -> Iterator[Name]:
         times = range(len(self.observations) + 1, self.time + 1)
-        for t in times if self.ahead <= _STEP_BY_STEP else [*([1] if 1 in times else []), self.time]:
+        for t in (
+            times if self.ahead <= _STEP_BY_STEP else [*([1] if 1 in times else []), self.time]
+        ):
             yield from (Name("ahead", (state,), t) for state in self.filtered.sweep.order(t))
         yield from (Name("symbol", (symbol,), self.time) for symbol in self.hmm.symbols)
         if self.hmm.end is not None:
@@ -134,4 +138,6 @@ def predict(hmm: HMM, observations: Any = None, steps: int = 1) -> Prediction:
     """Look `steps` past the last observation. With none, one step gives the first state."""
     limits.between(1, steps, _FORMULA_STEPS if hmm.parameters else limits.STEPS_AHEAD, "steps")
     sequence = hmm.read(observations, may_be_empty=True)
-    return Prediction(hmm, sequence, steps, filtering(hmm, sequence) if sequence else Filter(hmm, ()))
+    return Prediction(
+        hmm, sequence, steps, filtering(hmm, sequence) if sequence else Filter(hmm, ())
+    )

@@ -19,7 +19,11 @@ Combine: TypeAlias = Callable[[Iterable[Any]], Any]
 
 
 def first_column(
-    w: Weights, combine: Combine, emission: Column, before: Column | None, known: Column | None = None
+    w: Weights,
+    combine: Combine,
+    emission: Column,
+    before: Column | None,
+    known: Column | None = None,
 ) -> Column:
     """V_k(1) = π_k · e_k(x_1), where paths may also come through the silent states `before`."""
     if before is None:
@@ -89,7 +93,9 @@ def last_column(w: Weights, add: Combine, known: Column | None = None) -> Column
         for k in *reversed(w.silent), *(k for k, silent in enumerate(w.is_silent) if not silent):
             _, weights, targets = w.out_of[k]
             arcs = zip(weights, targets, strict=True)
-            column[k] = add([w.end[k], *(a * (known or column)[j] for a, j in arcs if w.is_silent[j])])
+            column[k] = add(
+                [w.end[k], *(a * (known or column)[j] for a, j in arcs if w.is_silent[j])]
+            )
     return column
 
 

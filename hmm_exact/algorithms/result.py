@@ -88,7 +88,9 @@ class Table(Mapping[tuple[Any, ...], Value]):
     def name(self, *key: Any) -> Name:
         *states, t = key
         row = tuple(map(str, states))
-        if row not in self._known_rows or not (t in self.times or (t == 0 and row[0] in self.before)):
+        if row not in self._known_rows or not (
+            t in self.times or (t == 0 and row[0] in self.before)
+        ):
             raise KeyError(key)
         return Name(self.kind, row, t)
 

@@ -100,7 +100,9 @@ def _gaussian(gaussian: Gaussian, random: Random) -> Callable[[], Frame]:
     """Draws are rounded to about a thousandth of the spread, as a measurement would be."""
     import numpy as np
 
-    root = np.linalg.cholesky([[float(entry.value) for entry in row] for row in gaussian.covariance])
+    root = np.linalg.cholesky(
+        [[float(entry.value) for entry in row] for row in gaussian.covariance]
+    )
     steps = [Fraction(10) ** (floor(log10(spread)) - 3) for spread in root.diagonal()]
 
     def draw() -> Frame:

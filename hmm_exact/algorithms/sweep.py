@@ -121,7 +121,9 @@ class Sweep:
         if not isinstance(seen, tuple):
             return w.emission(seen)
         return [
-            Reference(Name("density", (state,), t), value) if state in self.hmm.densities else w.zero
+            Reference(Name("density", (state,), t), value)
+            if state in self.hmm.densities
+            else w.zero
             for state, value in zip(self.hmm.states, self.emissions[t - 1], strict=True)
         ]
 

@@ -126,10 +126,14 @@ def train(
     likelihoods.append(make(_workable(models[-1], length, _HOLDABLE_DIGITS), data, kept).likelihood)
     final = settled(models[-1]).replace(observations=hmm.observations)
     kept_rows = sorted((number, row) for row, number in empty.items())
-    return Training(final, models, data, method, kept, likelihoods, best, decimals_from, ties, kept_rows)
+    return Training(
+        final, models, data, method, kept, likelihoods, best, decimals_from, ties, kept_rows
+    )
 
 
-def _read_sequences(hmm: HMM, observations: Any, sequences: Iterable[Any] | None) -> list[Observations]:
+def _read_sequences(
+    hmm: HMM, observations: Any, sequences: Iterable[Any] | None
+) -> list[Observations]:
     is_nested = type(observations) in (list, tuple) and all(map(is_list, observations))
     if sequences is None and is_nested and observations and not hmm.densities:
         sequences = observations
@@ -156,7 +160,9 @@ def _workable(hmm: HMM, length: int, most_digits: int) -> HMM:
         return hmm
     tables = hmm.transitions.values(), hmm.emissions.values()
     digits = length * sum(log10(common_denominator(rows)) for rows in tables)
-    return hmm if digits + log10(common_denominator([hmm.first])) <= most_digits else in_decimals(hmm)
+    return (
+        hmm if digits + log10(common_denominator([hmm.first])) <= most_digits else in_decimals(hmm)
+    )
 
 
 def _next_model(original: HMM, current: Round, number: int) -> HMM:

@@ -45,7 +45,9 @@ def _updates(
         offsets.append([value - mean for value in values])
     for a, i in enumerate(indices):
         for b, j in enumerate(indices[: a + 1]):
-            spreads = (x**2 if a == b else x * y for x, y in zip(offsets[a], offsets[b], strict=True))
+            spreads = (
+                x**2 if a == b else x * y for x, y in zip(offsets[a], offsets[b], strict=True)
+            )
             name = Name("new_covariance" if i else "new_variance", of + i + j)
             define(name, add(map(mul, weights, spreads)) / mass)
 
@@ -69,7 +71,9 @@ class DensityEstimate:
                 points = [list(map(as_decimal, frame.frame)) for frame in frames]
                 scores = [[part.weighted_density(x) for _, part in parts] for x in points]
                 for c, (of, _) in enumerate(parts):
-                    shares[of] = [g * row[c] / sum(row) for g, row in zip(weights, scores, strict=True)]
+                    shares[of] = [
+                        g * row[c] / sum(row) for g, row in zip(weights, scores, strict=True)
+                    ]
         return shares
 
     @cached_property
@@ -94,7 +98,9 @@ class DensityEstimate:
 
     @property
     def unvisited(self) -> list[str]:
-        return [k for k in self.occupancies if not any(m.value for m in self._masses(self.values, k))]
+        return [
+            k for k in self.occupancies if not any(m.value for m in self._masses(self.values, k))
+        ]
 
     def keys(self) -> dict[str, Any]:
         return {
@@ -104,7 +110,11 @@ class DensityEstimate:
 
     def _gaussian(self, of: tuple[str, ...], old: Gaussian) -> Gaussian:
         values, indices = self.values, axes(len(old.mean))
-        weight = Number(values[Name("new_weight", of)]) if Name("new_weight", of) in values else old.weight
+        weight = (
+            Number(values[Name("new_weight", of)])
+            if Name("new_weight", of) in values
+            else old.weight
+        )
         if not values[Name("mass", of)]:
             return Gaussian(weight, old.mean, old.covariance)
 
@@ -115,7 +125,9 @@ class DensityEstimate:
         mean = tuple(Number(values[Name("new_mean", of + axis)]) for axis in indices)
         size = range(len(indices))
         new = Gaussian(weight, mean, tuple(tuple(spread(a, b) for b in size) for a in size))
-        if new.has_collapsed([item.frame for frames in self.occupancies.values() for item in frames]):
+        if new.has_collapsed(
+            [item.frame for frames in self.occupancies.values() for item in frames]
+        ):
             raise Collapse(f"state {of[0]}" + (f", component {of[1]}" if of[1:] else ""))
         return new
 
@@ -130,7 +142,9 @@ class DensityEstimate:
         for of, shares in self._shares.items():
             items = self.occupancies[of[0]]
             weights = [
-                Reference(Name("share", of + item.sequence, item.t), share) if of[1:] else item.weight
+                Reference(Name("share", of + item.sequence, item.t), share)
+                if of[1:]
+                else item.weight
                 for item, share in zip(items, shares, strict=True)
             ]
             _updates(of, weights, [frame_references(i.frame, i.t) for i in items], sum_of, define)

@@ -103,7 +103,9 @@ class Round(Result):
         return self.estimate.empty_rows + [Name("total_emission", (state,)) for state in unvisited]
 
     def new_keys(self) -> dict[str, Any]:
-        return self.estimate.keys() | ({"densities": self.densities.keys()} if self.densities else {})
+        return self.estimate.keys() | (
+            {"densities": self.densities.keys()} if self.densities else {}
+        )
 
     def _count_working(self, name: Name) -> Expression:
         entry = name._replace(kind=name.kind.removeprefix("count_"))
@@ -173,7 +175,12 @@ class SoftRound(Round):
 
     def occupancy(self, state: str) -> list[Occupancy]:
         return [
-            Occupancy(self._relabelled(posterior.table.reference(state, t), position), frame, t, self.tagged(Name(""), position).of)
+            Occupancy(
+                self._relabelled(posterior.table.reference(state, t), position),
+                frame,
+                t,
+                self.tagged(Name(""), position).of,
+            )
             for position, posterior in enumerate(self.posteriors)
             for t, frame in enumerate(posterior.observations, 1)
             if isinstance(frame, tuple)
@@ -263,7 +270,12 @@ class HardRound(Round):
             Occupancy(ONE, frame, t, self.tagged(Name(""), position).of)
             for position, result in enumerate(self.best)
             for t, (frame, at) in enumerate(
-                zip(result.observations, (k for k in result.path or () if k not in self.hmm.silent), strict=True), 1
+                zip(
+                    result.observations,
+                    (k for k in result.path or () if k not in self.hmm.silent),
+                    strict=True,
+                ),
+                1,
             )
             if at == state and isinstance(frame, tuple)
         ]

@@ -99,7 +99,9 @@ class ViterbiRanges(Solution):
         paths, probability = [piece.path for piece in beside], value.image(beside[0].probability)
         path_count = None
         if value.rational is not None:
-            best = viterbi(self.hmm.with_values(**{self.parameter: value.rational}), self.observations)
+            best = viterbi(
+                self.hmm.with_values(**{self.parameter: value.rational}), self.observations
+            )
             paths, path_count = [*paths, best.path] if best.path else [], best.path_count
         return Boundary(value, tuple(filter(None, dict.fromkeys(paths))), path_count, probability)
 

@@ -10,7 +10,15 @@ from hmm_exact import limits
 from hmm_exact.model import HMM, Observation
 from hmm_exact.model.densities import density
 from hmm_exact.model.rows import Row
-from hmm_exact.numbers.arithmetic import Value, as_decimal, as_flint, as_value, fraction, integer_power, size_in_digits
+from hmm_exact.numbers.arithmetic import (
+    Value,
+    as_decimal,
+    as_flint,
+    as_value,
+    fraction,
+    integer_power,
+    size_in_digits,
+)
 from hmm_exact.numbers.expressions import ONE, ZERO, Expression, Name, Number, Reference
 
 Column: TypeAlias = list[Any]
@@ -72,7 +80,9 @@ class Weights:
             # A state with no transitions gets one of 0, so that every max has a candidate.
             pairs = pairs or [(hmm.emitting[0], state) if side else (state, hmm.emitting[0])]
             others = tuple(hmm.index[pair[1 - side]] for pair in pairs)
-            pick = itemgetter(*others) if others[1:] else itemgetter(slice(others[0], others[0] + 1))
+            pick = (
+                itemgetter(*others) if others[1:] else itemgetter(slice(others[0], others[0] + 1))
+            )
             arcs.append(Arcs(pick, tuple(self.transition(i, j) for i, j in pairs), others))
         return arcs
 
@@ -93,7 +103,9 @@ class Weights:
         if state in self.hmm.silent:
             return self.zero
         if isinstance(seen, str):
-            return self.convert(Name("emission", (state, seen)), self.hmm.emissions[state].entry(seen))
+            return self.convert(
+                Name("emission", (state, seen)), self.hmm.emissions[state].entry(seen)
+            )
         entry = ONE if seen is None else Number(density(self.hmm.densities[state], seen))
         return self.convert(Name("emission", (state,)), entry)
 
@@ -114,7 +126,9 @@ class Scaled(Weights):
             "emission": list(hmm.emissions.values()),
             "end": [hmm.end] if hmm.end else [],
         }
-        self.units = {kind: common_denominator(rows[kind]) if self.are_integers else 1 for kind in rows}
+        self.units = {
+            kind: common_denominator(rows[kind]) if self.are_integers else 1 for kind in rows
+        }
         self.step_unit = self.units["transition"] * self.units["emission"]
         self._first_unit = self.units["start"] * self.units["emission"]
         super().__init__(hmm, self._number)

@@ -42,7 +42,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(file=sys.stderr)
         return 130
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # nothing more can be flushed
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # nothing more can be flushed
         if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has had enough
             return 0
         print(f"hmm-exact: {error}", file=sys.stderr)
@@ -54,13 +56,17 @@ def _run(arguments: list[str]) -> int:
     name, *rest = arguments or ["--help"]
     if name in ("-h", "--help", "help"):
         lines = (f"  {name:<12}{command.summary}" for name, command in COMMANDS.items())
-        print(_USAGE.format(commands="\n".join(lines)), file=sys.stdout if arguments else sys.stderr)
+        print(
+            _USAGE.format(commands="\n".join(lines)), file=sys.stdout if arguments else sys.stderr
+        )
         return 0 if arguments else 2
     if name == "--version":
         print(f"hmm-exact {__version__}")
         return 0
     if name not in COMMANDS:
-        raise HMMError(f"unknown command {quoted(name)}.{suggestion(name, COMMANDS)} See hmm-exact --help.")
+        raise HMMError(
+            f"unknown command {quoted(name)}.{suggestion(name, COMMANDS)} See hmm-exact --help."
+        )
     # A leading space keeps argparse from taking -1/2 or -1e-3 for an option.
     words = [f" {word}" if re.match(r"-[\d.]", word) else word for word in rest]
     return COMMANDS[name].run(parser_for(name, COMMANDS[name]).parse_intermixed_args(words)) or 0

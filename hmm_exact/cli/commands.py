@@ -25,11 +25,17 @@ def _option(option: Option) -> Callable[[ArgumentParser], object]:
     if option.kind is int:
         return _number(f"--{option.name}", option.help)
     action = "append" if option.kind is list else "store"
-    return _argument(f"--{option.name}", action=action, choices=option.choices or None, help=option.help)
+    return _argument(
+        f"--{option.name}", action=action, choices=option.choices or None, help=option.help
+    )
 
 
 def _asking(name: str, question: Question) -> Command:
-    groups = [shared.model, *[shared.observations] * question.has_observations, *map(_option, question.options)]
+    groups = [
+        shared.model,
+        *[shared.observations] * question.has_observations,
+        *map(_option, question.options),
+    ]
     if name == "train":
         groups.append(_number("--round", "the round whose working is shown (default 1)"))
     return Command(question.summary, question.examples, "solving.ask", [*groups, shared.output])
@@ -43,7 +49,9 @@ COMMANDS = {name: _asking(name, question) for name, question in QUESTIONS.items(
         [
             _argument("models", nargs="+", metavar="MODEL"),
             shared.named_observations,
-            _argument("--priors", help="the models' prior probabilities, in order (default: equal)"),
+            _argument(
+                "--priors", help="the models' prior probabilities, in order (default: equal)"
+            ),
             shared.values,
             shared.output,
         ],
@@ -56,7 +64,9 @@ COMMANDS = {name: _asking(name, question) for name, question in QUESTIONS.items(
             _argument("data", metavar="DATA", help="a sequence a line: the/D dog/N barks/V"),
             _argument("--add", default="0", metavar="K", help="add K to every count"),
             _flag("--end", "also estimate the probability of stopping"),
-            _argument("--states", default="", help="all states in order, with any that the data lacks"),
+            _argument(
+                "--states", default="", help="all states in order, with any that the data lacks"
+            ),
             _argument("--symbols", default="", help="all symbols, likewise"),
             shared.output,
         ],
@@ -67,9 +77,17 @@ COMMANDS = {name: _asking(name, question) for name, question in QUESTIONS.items(
         "solving.profile",
         [
             _argument("data", metavar="ALIGNMENT", help="a sequence a line, or FASTA; - is a gap"),
-            _argument("--threshold", default="1/2", help="a column with a smaller share of gaps is a match (default 1/2)"),
-            _argument("--pseudocount", "--add", default="0", metavar="K", help="add K to every count"),
-            _flag("--of-frequencies", "add it to the relative frequencies instead, as Rosalind does"),
+            _argument(
+                "--threshold",
+                default="1/2",
+                help="a column with a smaller share of gaps is a match (default 1/2)",
+            ),
+            _argument(
+                "--pseudocount", "--add", default="0", metavar="K", help="add K to every count"
+            ),
+            _flag(
+                "--of-frequencies", "add it to the relative frequencies instead, as Rosalind does"
+            ),
             _argument("--symbols", default="", help="the whole alphabet, such as A,C,G,T"),
             shared.output,
         ],
@@ -105,11 +123,17 @@ COMMANDS = {name: _asking(name, question) for name, question in QUESTIONS.items(
     ),
     "check": Command(
         "mark answer sheets, and name the mistakes",
-        ["casino answers.yaml", "casino answers.yaml --hint", "problem.yaml class/*.yaml -o marks.csv"],
+        [
+            "casino answers.yaml",
+            "casino answers.yaml --hint",
+            "problem.yaml class/*.yaml -o marks.csv",
+        ],
         "tutoring.check",
         [
             shared.model,
-            _argument("sheets", nargs="+", metavar="ANSWERS", help="answer sheets, or folders of them"),
+            _argument(
+                "sheets", nargs="+", metavar="ANSWERS", help="answer sheets, or folders of them"
+            ),
             shared.named_observations,
             _flag("--hint", "give the place and a nudge, and no right value"),
             _number("--decimals", "the places that the assignment asks for"),
@@ -132,7 +156,13 @@ COMMANDS = {name: _asking(name, question) for name, question in QUESTIONS.items(
         "a problem with empty grids, or its answer key",
         ["casino 2 6 6 -o sheet.pdf", "casino 2 6 6 --key -o key.pdf"],
         "tutoring.worksheet",
-        [shared.model, shared.observations, shared.tables, _flag("--key", "fill the grids in"), shared.output],
+        [
+            shared.model,
+            shared.observations,
+            shared.tables,
+            _flag("--key", "fill the grids in"),
+            shared.output,
+        ],
     ),
     "generate": Command(
         "a new problem, with a blank sheet, a worksheet and the solution",
@@ -142,10 +172,19 @@ COMMANDS = {name: _asking(name, question) for name, question in QUESTIONS.items(
             _number("--seed", "the same seed gives the same problem (default 0)", 0),
             _number("--states", "how many states (default 2)", 2),
             _number("--symbols", "how many symbols (default 3)", 3),
-            _argument("--length", "--observations", type=int, default=3, metavar="N", help="how many observations (default 3)"),
+            _argument(
+                "--length",
+                "--observations",
+                type=int,
+                default=3,
+                metavar="N",
+                help="how many observations (default 3)",
+            ),
             _flag("--tie", "let several paths tie"),
             _argument("--trap", metavar="MISTAKE", help="make this mistake change the answer"),
-            _argument("--format", choices=("text", "latex", "markdown", "html", "pdf"), default="text"),
+            _argument(
+                "--format", choices=("text", "latex", "markdown", "html", "pdf"), default="text"
+            ),
             _argument("-o", "--output", metavar="FOLDER", help="default: problem-SEED"),
             shared.notation,
         ],
@@ -154,6 +193,9 @@ COMMANDS = {name: _asking(name, question) for name, question in QUESTIONS.items(
         "a page in the browser, served on this computer",
         ["", "--port 8000 --no-browser"],
         "serving.web",
-        [_number("--port", "default: 8266, or else any free one"), _flag("--no-browser", "do not open it")],
+        [
+            _number("--port", "default: 8266, or else any free one"),
+            _flag("--no-browser", "do not open it"),
+        ],
     ),
 }

@@ -44,7 +44,9 @@ def show(content: str | bytes, is_for_people: bool) -> None:
     if is_for_people or not hasattr(sys.stdout, "buffer"):
         sys.stdout.write(str(content))
     else:
-        sys.stdout.buffer.write(content if isinstance(content, bytes) else content.encode("utf-8", "replace"))
+        sys.stdout.buffer.write(
+            content if isinstance(content, bytes) else content.encode("utf-8", "replace")
+        )
 
 
 def progress(items: Sequence[Item]) -> Iterator[Item]:

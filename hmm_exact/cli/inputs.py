@@ -10,32 +10,29 @@ from hmm_exact.errors import HMMError, Located, blaming, quoted
 from hmm_exact.explain.notation import Notation
 from hmm_exact.model import HMM, Observations
 from hmm_exact.reading.files import read_file
-from hmm_exact.reading.models import model_text, read_model
+from hmm_exact.reading.models import model_text, read_model, read_values
 from hmm_exact.reading.yaml_tree import read_yaml
 
 _STYLE = ("detail", "numbers", "digits", "time", "picture", "pictures", "round")
 
 
-def values_of(arguments: Namespace) -> dict[str, str]:
-    values = {}
-    for setting in (s for group in arguments.set for s in re.split(r"[,;]\s*(?=[^\W\d]\w*\s*=)", group)):
-        name, sign, value = setting.partition("=")
-        if not sign or name.strip() in values:
-            raise HMMError(f"--set takes each parameter once, with its value: p=1/3, not {quoted(setting)}.")
-        values[name.strip()] = value.strip()
-    return values
-
-
 def model_of(arguments: Namespace, text: Located | None = None) -> HMM:
-    hmm, values = read_model(text or model_text(arguments.model)), values_of(arguments)
+    hmm, values = (
+        read_model(text or model_text(arguments.model)),
+        read_values(",".join(arguments.set)),
+    )
     return hmm.with_values(**values) if values else hmm
 
 
-def sequences_of(arguments: Namespace, hmm: HMM, by_line: bool = False) -> list[tuple[str, Observations | None]]:
+def sequences_of(
+    arguments: Namespace, hmm: HMM, by_line: bool = False
+) -> list[tuple[str, Observations | None]]:
     """Each sequence with its name. None stands for the model's own."""
     words, text, file = (getattr(arguments, key, None) for key in ("words", "observations", "file"))
     if sum(map(bool, (words, text, file))) > 1:
-        raise HMMError("give the observations in one way: after the model, by --observations, or by --from.")
+        raise HMMError(
+            "give the observations in one way: after the model, by --observations, or by --from."
+        )
     if file or (words == ["-"] and "-" not in hmm.symbols):
         from hmm_exact.reading.sequences import read_sequences
 
@@ -43,7 +40,9 @@ def sequences_of(arguments: Namespace, hmm: HMM, by_line: bool = False) -> list[
     if words and all(word in hmm.symbols for word in words):
         return [("", hmm.read(words))]
     if words and len(words) == 1 and os.path.isfile(words[0]):
-        with blaming(None, f"to read the file {quoted(words[0])}, put --from before it. As observations"):
+        with blaming(
+            None, f"to read the file {quoted(words[0])}, put --from before it. As observations"
+        ):
             return [("", hmm.read(words[0]))]
     given = " ".join(words) if words else text
     return [("", None if given is None else hmm.read(given))]
@@ -52,7 +51,9 @@ def sequences_of(arguments: Namespace, hmm: HMM, by_line: bool = False) -> list[
 def sequence_of(arguments: Namespace, hmm: HMM) -> Observations | None:
     (_, sequence), *others = sequences_of(arguments, hmm)
     if others:
-        raise HMMError(f"`{arguments.command}` takes one sequence, but the file has {len(others) + 1}.")
+        raise HMMError(
+            f"`{arguments.command}` takes one sequence, but the file has {len(others) + 1}."
+        )
     return sequence
 
 
@@ -76,8 +77,12 @@ def _notation_file(text: Located) -> Notation:
     with blaming(text):
         changes = read_yaml(text)
         if not isinstance(changes, dict):
-            raise HMMError("a notation file has lines such as `base: rabiner` and `viterbi: V_t(i)`.")
-        return Notation(**{Located(key.lower(), key.place): value for key, value in changes.items()})
+            raise HMMError(
+                "a notation file has lines such as `base: rabiner` and `viterbi: V_t(i)`."
+            )
+        return Notation(
+            **{Located(key.lower(), key.place): value for key, value in changes.items()}
+        )
 
 
 def input_files(arguments: Namespace) -> Iterable[str]:

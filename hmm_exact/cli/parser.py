@@ -43,53 +43,97 @@ def parser_for(name: str, command: Command) -> ArgumentParser:
 
 
 def model(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model file, or a name from `hmm-exact examples`")
+    parser.add_argument(
+        "model", metavar="MODEL", help="a model file, or a name from `hmm-exact examples`"
+    )
     values(parser)
 
 
 def values(parser: ArgumentParser) -> None:
-    parser.add_argument("--set", action="append", default=[], metavar="p=1/3", help="give a parameter a value")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="p=1/3", help="give a parameter a value"
+    )
 
 
 def observations(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "words", nargs="*", metavar="OBSERVATION", help="these replace the model file's; ? is a missing one"
+        "words",
+        nargs="*",
+        metavar="OBSERVATION",
+        help="these replace the model file's; ? is a missing one",
     )
     named_observations(parser)
 
 
 def named_observations(parser: ArgumentParser) -> None:
-    parser.add_argument("--observations", metavar='"2 6 6"', help="the observations, as one piece of text")
     parser.add_argument(
-        "--from", dest="file", metavar="FILE", help="read them from text, CSV or FASTA; - is standard input"
+        "--observations", metavar='"2 6 6"', help="the observations, as one piece of text"
+    )
+    parser.add_argument(
+        "--from",
+        dest="file",
+        metavar="FILE",
+        help="read them from text, CSV or FASTA; - is standard input",
     )
 
 
 def tables(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--tables", "--table", default="viterbi", metavar="NAMES",
+        "--tables",
+        "--table",
+        default="viterbi",
+        metavar="NAMES",
         help="viterbi (the default), forward, backward, posterior or filter; several with commas",
     )
 
 
 def new_file(parser: ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", metavar="FILE", help="write this file, which must not exist yet")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write this file, which must not exist yet"
+    )
 
 
 def notation(parser: ArgumentParser) -> None:
-    parser.add_argument("--notation", metavar="NAME", help=f"{', '.join(NOTATIONS)}, or a file of changes")
+    parser.add_argument(
+        "--notation", metavar="NAME", help=f"{', '.join(NOTATIONS)}, or a file of changes"
+    )
 
 
 def output(parser: ArgumentParser) -> None:
     notation(parser)
     add = parser.add_argument
-    add("--format", choices=FORMATS, metavar="FORMAT", help="text (the default), latex, markdown, html or json")
-    add("-o", "--output", metavar="FILE", help="write a file; .txt .tex .md .html .pdf .json .svg .yaml pick the format")
+    add(
+        "--format",
+        choices=FORMATS,
+        metavar="FORMAT",
+        help="text (the default), latex, markdown, html or json",
+    )
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write a file; .txt .tex .md .html .pdf .json .svg .yaml pick the format",
+    )
     add("--brief", dest="detail", action="store_const", const="answer", help="the answer alone")
     add("--detail", choices=DETAILS, help="auto shows every step unless the work is long")
     add("--numbers", choices=NUMBER_FORMS, metavar="FORM", help=", ".join(NUMBER_FORMS))
-    add("--digits", type=int, metavar="N", help="significant digits of decimals, or places of logarithms (default 4)")
+    add(
+        "--digits",
+        type=int,
+        metavar="N",
+        help="significant digits of decimals, or places of logarithms (default 4)",
+    )
     add("--time", choices=TIME_AXES, help="which way time runs in tables")
     add("--cell", metavar="STATE,T", help="explain this cell alone")
-    add("--picture", metavar="NAME", help="one picture alone: trellis, diagram, posterior, likelihood, ...")
-    add("--no-pictures", dest="pictures", action="store_false", default=None, help="leave the pictures out")
+    add(
+        "--picture",
+        metavar="NAME",
+        help="one picture alone: trellis, diagram, posterior, likelihood, ...",
+    )
+    add(
+        "--no-pictures",
+        dest="pictures",
+        action="store_false",
+        default=None,
+        help="leave the pictures out",
+    )

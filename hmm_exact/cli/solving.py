@@ -11,12 +11,12 @@ from hmm_exact.algorithms.batch import Batch
 from hmm_exact.algorithms.result import Result
 from hmm_exact.cli import console
 from hmm_exact.cli.delivery import chosen_format, deliver, deliver_text
-from hmm_exact.cli.inputs import model_of, sequence_of, sequences_of, values_of
+from hmm_exact.cli.inputs import model_of, sequence_of, sequences_of
 from hmm_exact.errors import HMMError, unknown
 from hmm_exact.output.saving import write_file
 from hmm_exact.questions import QUESTIONS
 from hmm_exact.reading.files import read_file
-from hmm_exact.reading.models import example_text, load
+from hmm_exact.reading.models import example_text, load, read_values
 
 
 def ask(arguments: Namespace) -> None:
@@ -26,13 +26,18 @@ def ask(arguments: Namespace) -> None:
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     sequences = sequences_of(arguments, hmm, by_line=arguments.command == "train")
     if arguments.command == "train":
-        options |= {"progress": console.progress, "keep": ",".join(options.get("keep", ())).replace(",", " ")}
+        options |= {
+            "progress": console.progress,
+            "keep": ",".join(options.get("keep", ())).replace(",", " "),
+        }
         if sequences[1:]:
             options["sequences"], sequences = [sequence for _, sequence in sequences], [("", None)]
     _deliver_each(lambda sequence: question.answer(hmm, sequence, **options), sequences, arguments)
 
 
-def _deliver_each(answer: Callable[[Any], Result], sequences: Sequence[tuple[str, Any]], arguments: Namespace) -> None:
+def _deliver_each(
+    answer: Callable[[Any], Result], sequences: Sequence[tuple[str, Any]], arguments: Namespace
+) -> None:
     if len(sequences) == 1:
         deliver(answer(sequences[0][1]), arguments)
         return
@@ -49,7 +54,7 @@ def _deliver_each(answer: Callable[[Any], Result], sequences: Sequence[tuple[str
 
 
 def classify(arguments: Namespace) -> None:
-    models, values = [], values_of(arguments)
+    models, values = [], read_values(",".join(arguments.set))
     for path in arguments.models:
         hmm = load(path)
         own = {name: value for name, value in values.items() if name in hmm.parameters}
@@ -77,13 +82,21 @@ def _priors(text: str) -> Any:
 
 def count(arguments: Namespace) -> None:
     data = read_file(arguments.data)
-    deliver(hmm_exact.count(data, arguments.add, arguments.end, arguments.states, arguments.symbols), arguments)
+    deliver(
+        hmm_exact.count(data, arguments.add, arguments.end, arguments.states, arguments.symbols),
+        arguments,
+    )
 
 
 def profile(arguments: Namespace) -> None:
     from hmm_exact.reading.sequences import read_alignment
 
-    settings = arguments.threshold, arguments.pseudocount, arguments.symbols, arguments.of_frequencies
+    settings = (
+        arguments.threshold,
+        arguments.pseudocount,
+        arguments.symbols,
+        arguments.of_frequencies,
+    )
     deliver(hmm_exact.profile(read_alignment(read_file(arguments.data)), *settings), arguments)
 
 
@@ -109,5 +122,7 @@ def examples(arguments: Namespace) -> None:
     if arguments.name:
         deliver_text(example_text(arguments.name), arguments.output)
         return
-    lines = (f"{name:<12}{example_text(name).splitlines()[0][2:]}\n" for name in hmm_exact.examples())
+    lines = (
+        f"{name:<12}{example_text(name).splitlines()[0][2:]}\n" for name in hmm_exact.examples()
+    )
     deliver_text("".join(lines), arguments.output)

@@ -59,7 +59,9 @@ class Page:
             used, end, joints = 0.0, start, []
             while end < len(parts) and (used <= room or not joints):
                 if end > start + 1 and (cost := _joint(parts[end - 1], parts[end])) is not None:
-                    joints.append((used < room / 2, 3 * depths[end] + cost if used >= room / 2 else 0, -end))
+                    joints.append(
+                        (used < room / 2, 3 * depths[end] + cost if used >= room / 2 else 0, -end)
+                    )
                 used, end = used + self.measure(parts[end]), end + 1
             end = -min(joints)[2] if used > room and joints else end
             lines.append(_trimmed(parts[start:end]))
@@ -73,7 +75,9 @@ class Page:
             return
         pieces: Math
         match part:
-            case Atom("number" | "rounded" | "word" as kind, text) if self.splits_numbers and text[1:]:
+            case Atom("number" | "rounded" | "word" as kind, text) if (
+                self.splits_numbers and text[1:]
+            ):
                 size = 8 if text[8:] and kind != "word" else 1
                 yield from (Atom(kind, text[n : n + size]) for n in range(0, len(text), size))
                 return
@@ -123,7 +127,10 @@ class Page:
         widths = [labels, *(min(max(least, *map(self.width_of, c)), room) for c in columns[1:])]
         groups: list[list[int]] = [[0]]
         for n in range(1, len(columns)):
-            if sum(widths[k] + self.gutter for k in (*groups[-1], n)) > self.width and groups[-1][1:]:
+            if (
+                sum(widths[k] + self.gutter for k in (*groups[-1], n)) > self.width
+                and groups[-1][1:]
+            ):
                 groups.append([0])
             groups[-1].append(n)
 

@@ -31,7 +31,11 @@ def exactly(value: Value) -> Math:
     if isinstance(value, Decimal):
         return decimal(as_decimal(value, 6), "rounded") if value else m.number(0)
     top = m.number(integer_text(abs(value.numerator)))
-    size = top if value.denominator == 1 else (Stacked(top, m.number(integer_text(value.denominator))),)
+    size = (
+        top
+        if value.denominator == 1
+        else (Stacked(top, m.number(integer_text(value.denominator))),)
+    )
     return m.MINUS + size if value < 0 else size
 
 

@@ -40,7 +40,9 @@ _CELL_KINDS = ("viterbi", "forward", "backward", "posterior", "predicted", "weig
 
 
 def report_of(thing: Any, w: Writer) -> Report:
-    found = next((_REPORTS[k.__name__] for k in type(thing).__mro__ if k.__name__ in _REPORTS), None)
+    found = next(
+        (_REPORTS[k.__name__] for k in type(thing).__mro__ if k.__name__ in _REPORTS), None
+    )
     if found is None:
         raise TypeError(f"expected a model or a result, not {type(thing).__name__}")
     module, function = found.split(".")
@@ -56,7 +58,7 @@ def explain(thing: Any, style: Style, room: int = PAGE_ROOM) -> Document:
     if style.detail == "answer":
         return Document(None, [*report.answer, *w.notes()])
     working, answer = list(report.working), list(report.answer)
-    heading = [Heading("Answer")] if working and answer else []
+    heading = [Heading(report.conclusion)] if working and answer else []
     return Document(report.title, [*working, *w.notes(), *heading, *answer])
 
 
@@ -77,12 +79,18 @@ def one_cell(result: Any, state: Any, t: int, w: Writer) -> Iterator[Block]:
         raise HMMError("this answer has no table over time, so it has no cell to explain.")
     state, *others = find_names([str(state)], result.hmm.states, "state")
     if others or (state, t) not in result.table:
-        raise HMMError(f"there is no such cell: give one state, and a time from 1 to {len(result.observations)}.")
+        raise HMMError(
+            f"there is no such cell: give one state, and a time from 1 to {len(result.observations)}."
+        )
     kinds = [kind for kind in _CELL_KINDS if kind in result.rules]
-    names = [Name(kind, (state,), t) for kind in kinds if kind != "forward" or "filter" not in kinds]
+    names = [
+        Name(kind, (state,), t) for kind in kinds if kind != "forward" or "filter" not in kinds
+    ]
     steps = [result.step(name) for name in names]
     used = (part.name for step in steps for part in step.expression.references())
-    equations = [w.steps.equation(result.step(n)) for n in dict.fromkeys(used) if n.kind == "density"]
+    equations = [
+        w.steps.equation(result.step(n)) for n in dict.fromkeys(used) if n.kind == "density"
+    ]
     equations += map(w.steps.equation, steps)
     if "pointer" in result.rules:
         equations += pointer_line(result, w, names[0])  # type: ignore[arg-type]

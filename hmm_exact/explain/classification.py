@@ -13,7 +13,9 @@ from hmm_exact.numbers.expressions import Name
 
 
 def report(result: Classification, w: Writer) -> Report:
-    return Report("Which model explains the observations best?", _working(result, w), _answer(result, w))
+    return Report(
+        "Which model explains the observations best?", _working(result, w), _answer(result, w)
+    )
 
 
 def _odds(result: Classification) -> list[Name]:
@@ -38,7 +40,11 @@ def _working(result: Classification, w: Writer) -> Iterator[Block]:
 
 def _answer(result: Classification, w: Writer) -> Iterator[Block]:
     if result.best[1:]:
-        how = "tie: they explain the observations equally well" if result.exact else "are too close to call"
+        how = (
+            "tie: they explain the observations equally well"
+            if result.exact
+            else "are too close to call"
+        )
         yield w.say(f"{{}} {how}.", listed(result.best))
     else:
         yield w.say("The best model is {}.", result.best[0])
@@ -52,6 +58,13 @@ def _answer(result: Classification, w: Writer) -> Iterator[Block]:
         for model in result.forwards
     ]
     logged = "log " if w.numbers.is_logarithmic else ""
-    yield Grid([list(map(m.words, ["model", "prior", f"{logged}likelihood", f"{logged}posterior"]))], body)
+    yield Grid(
+        [list(map(m.words, ["model", "prior", f"{logged}likelihood", f"{logged}posterior"]))], body
+    )
     if result.odds:
-        yield Derivation([chained(w.steps.name(n), [w.steps.value(n, result.odds[n.of[1]])]) for n in _odds(result)])
+        yield Derivation(
+            [
+                chained(w.steps.name(n), [w.steps.value(n, result.odds[n.of[1]])])
+                for n in _odds(result)
+            ]
+        )

@@ -14,7 +14,11 @@ from hmm_exact.explain.writer import Report, Writer
 from hmm_exact.model.labelled import write_labelled
 from hmm_exact.numbers.expressions import Name
 
-_TABLES = {"total_start": "Starts", "total_transition": "Transitions", "total_emission": "Emissions"}
+_TABLES = {
+    "total_start": "Starts",
+    "total_transition": "Transitions",
+    "total_emission": "Emissions",
+}
 
 
 def report(result: Counted, w: Writer) -> Report:
@@ -24,7 +28,14 @@ def report(result: Counted, w: Writer) -> Report:
             yield from _alignment(result, w)
         yield w.say("{}, each symbol with its state:", counted(len(result.sequences), "sequence"))
         lines = w.some(result.sequences, max(map(len, result.sequences)))
-        yield Listing(["  …" if line is None else "  " + write_labelled(line[:200]) + " …" * (len(line) > 200) for line in lines])
+        yield Listing(
+            [
+                "  …"
+                if line is None
+                else "  " + write_labelled(line[:200]) + " …" * (len(line) > 200)
+                for line in lines
+            ]
+        )
         yield Heading("Counts")
         yield from count_tables(result.estimate, w)
         if w.shows_steps:
@@ -34,9 +45,16 @@ def report(result: Counted, w: Writer) -> Report:
     def answer() -> Iterator[Block]:
         yield from model_tables(result.model, w)
         if empty := result.estimate.empty_rows:
-            yield w.say("Nothing was counted for {}. That would be 0/0, so each such row is made uniform.", listed(map(row_words, empty)))
+            yield w.say(
+                "Nothing was counted for {}. That would be 0/0, so each such row is made uniform.",
+                listed(map(row_words, empty)),
+            )
 
-    title = "A profile model from an alignment" if isinstance(result, Profile) else "A model by counting"
+    title = (
+        "A profile model from an alignment"
+        if isinstance(result, Profile)
+        else "A model by counting"
+    )
     return Report(title, working(), answer(), pictures(result.model, w))
 
 
@@ -53,7 +71,10 @@ def _alignment(result: Profile, w: Writer) -> Iterator[Block]:
         w.numbers.linear(result.threshold),
     )
     numbers = iter(range(1, len(result.matches) + 1))
-    head = [m.word("column"), *(m.word(f"M{next(numbers)}" if match else "I") for match in result.matches)]
+    head = [
+        m.word("column"),
+        *(m.word(f"M{next(numbers)}" if match else "I") for match in result.matches),
+    ]
     rows = filter(None, w.some(list(enumerate(result.alignment, 1)), len(result.matches) // 4 + 1))
     yield Grid([head], [[m.number(number), *map(m.word, row)] for number, row in rows])
 
@@ -71,7 +92,9 @@ def count_tables(estimate: Estimate, w: Writer) -> Iterator[Block]:
             [
                 m.word(row.of[0] if row.of else "start"),
                 *(
-                    w.cell(row, estimate.count(cells[row, target])) if (row, target) in cells else ()
+                    w.cell(row, estimate.count(cells[row, target]))
+                    if (row, target) in cells
+                    else ()
                     for target in columns
                 ),
                 w.cell(row, estimate.totals[row]),
@@ -79,7 +102,9 @@ def count_tables(estimate: Estimate, w: Writer) -> Iterator[Block]:
             for row in shown
         ]
         yield w.say(f"{title}:")
-        yield Grid([[(), *(m.DOTS if x is None else m.word(x[1]) for x in columns), m.word("total")]], body)
+        yield Grid(
+            [[(), *(m.DOTS if x is None else m.word(x[1]) for x in columns), m.word("total")]], body
+        )
 
 
 def _target(entry: Name) -> tuple[bool, str]:

@@ -56,15 +56,24 @@ def _filter_steps(result: Filter, w: Writer) -> Iterator[Block]:
     )
     yield from sweeps.remarks(sweep, w)
     if result.hmm.end is not None:
-        yield w.say("Filtering ignores `end`: a prediction totals less than 1 by the chance of stopping.")
+        yield w.say(
+            "Filtering ignores `end`: a prediction totals less than 1 by the chance of stopping."
+        )
     yield Heading("Working")
     yield from sweeps.first_state(result, result.hmm, w)
     yield from w.derive(result, (Name("forward", (state,), 0) for state in result.hmm.silent))
-    for t in w.some(result.table.times, len(sweep.w.pairs) + 3 * len(result.hmm.states), result.belief[result.hmm.states[0]]):
+    for t in w.some(
+        result.table.times,
+        len(sweep.w.pairs) + 3 * len(result.hmm.states),
+        result.belief[result.hmm.states[0]],
+    ):
         if t is None:
             yield w.omission("the times between")
             continue
-        cells = {kind: [Name(kind, (k,), t) for k in sweep.order(t)] for kind in ("predicted", "weighed", "filter")}
+        cells = {
+            kind: [Name(kind, (k,), t) for k in sweep.order(t)]
+            for kind in ("predicted", "weighed", "filter")
+        }
         yield sweeps.moment(sweep, t, w)
         for verb, names in {
             "Predict:": cells["predicted"],
@@ -86,11 +95,15 @@ def prediction_report(result: Prediction, w: Writer) -> Report:
         values |= {Name("symbol", (symbol,), t): value for symbol, value in result.symbol.items()}
         yield w.answers(values | ({Name("ended"): result.ended} if hmm.end is not None else {}))
         if hmm.densities:
-            yield w.say("The observation then has the states' densities, mixed in these proportions.")
+            yield w.say(
+                "The observation then has the states' densities, mixed in these proportions."
+            )
         elif not result.exact:
             yield w.say("The exact fractions would have millions of digits, so these are rounded.")
 
-    return Report(titled("Prediction", hmm), _prediction_steps(result, w), answer(), pictures(hmm, w))
+    return Report(
+        titled("Prediction", hmm), _prediction_steps(result, w), answer(), pictures(hmm, w)
+    )
 
 
 def _prediction_steps(result: Prediction, w: Writer) -> Iterator[Block]:
@@ -105,10 +118,15 @@ def _prediction_steps(result: Prediction, w: Writer) -> Iterator[Block]:
     yield Heading("Looking ahead")
     if not result.observations:
         yield from sweeps.first_state(result, hmm, w)
-    yield w.say("With nothing more observed, each step only moves the belief along the transitions.")
+    yield w.say(
+        "With nothing more observed, each step only moves the belief along the transitions."
+    )
     if result.power is not None:
         steps = result.time - result.origin
-        yield w.say("{} at once are a power of the transition matrix $A$, found by repeated squaring:", counted(steps, "step"))
+        yield w.say(
+            "{} at once are a power of the transition matrix $A$, found by repeated squaring:",
+            counted(steps, "step"),
+        )
         body = [
             [m.word(i), *(w.marked(w.numbers.linear(entry)) for entry in row)]
             for i, row in zip(hmm.states, result.power, strict=True)

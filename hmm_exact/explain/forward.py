@@ -41,7 +41,11 @@ def summed_table(result: Result, sweep: Sweep, likelihood: Value, w: Writer) -> 
     hmm, is_alone = sweep.hmm, sweep.kind == "forward" or "forward" not in result.rules
     if w.shows_steps:
         yield Heading(f"{sweep.kind.capitalize()} recurrence")
-        yield from _forward_recurrence(sweep, w) if sweep.kind == "forward" else _backward_recurrence(sweep, w)
+        yield from (
+            _forward_recurrence(sweep, w)
+            if sweep.kind == "forward"
+            else _backward_recurrence(sweep, w)
+        )
         if is_alone:
             yield from sweeps.remarks(sweep, w)
             yield from sweeps.first_state(result, hmm, w)

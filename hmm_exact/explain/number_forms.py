@@ -96,7 +96,9 @@ def prime_powers(value: Value) -> Math:
 
     def product(whole: int) -> Math:
         factors = small_factors(whole) if whole > 1 else [(whole, 1)]
-        return m.joined(m.TIMES, (raised(exactly(p), m.number(n)) if n > 1 else exactly(p) for p, n in factors))
+        return m.joined(
+            m.TIMES, (raised(exactly(p), m.number(n)) if n > 1 else exactly(p) for p, n in factors)
+        )
 
     top = product(abs(value.numerator))
     size = top if value.denominator == 1 else (Stacked(top, product(value.denominator)),)

@@ -42,22 +42,38 @@ def _equals(left: Math, root: Root, w: Writer) -> Equation:
 def _defined(root: Root, letter: Math, w: Writer) -> Iterator[Block]:
     """What a rounded root stands for."""
     if root.expression() is None:
-        powers = [(), letter, *(raised(letter, m.number(n)) for n in range(2, len(root.coefficients)))]
-        terms = [exactly(c) + power for c, power in zip(root.coefficients, powers, strict=True) if c]
-        yield w.say("Exactly, {} is the root of {} at that place.", w.marked(_root(root, w)), added(terms))
+        powers = [
+            (),
+            letter,
+            *(raised(letter, m.number(n)) for n in range(2, len(root.coefficients))),
+        ]
+        terms = [
+            exactly(c) + power for c, power in zip(root.coefficients, powers, strict=True) if c
+        ]
+        yield w.say(
+            "Exactly, {} is the root of {} at that place.", w.marked(_root(root, w)), added(terms)
+        )
 
 
 def _factored(value: Value) -> Math:
     return typeset(value.factored()) if is_formula(value) else exactly(value)
 
 
-def _samples(hmm: HMM, formula: Value, low: Root, high: Root, count: int) -> list[tuple[float, Value]]:
+def _samples(
+    hmm: HMM, formula: Value, low: Root, high: Root, count: int
+) -> list[tuple[float, Value]]:
     start, stop = (Fraction(end.approximate).limit_denominator(10**6) for end in (low, high))
     points = (start + (stop - start) * Fraction(n, count) for n in range(count + 1))
     return [(float(point), value_at(hmm, formula, point)) for point in points]
 
 
-def _chart(curves: list[list[tuple[float, Value]]], marks: list[tuple[float, Value]], x: str, y: str, caption: str) -> Figure:
+def _chart(
+    curves: list[list[tuple[float, Value]]],
+    marks: list[tuple[float, Value]],
+    x: str,
+    y: str,
+    caption: str,
+) -> Figure:
     """The values are scaled by a power of ten, since they may be too small for floats."""
     power = as_decimal(max(value for curve in curves for _, value in curve) or 1).adjusted()
     power = power if power < -3 else 0
@@ -79,7 +95,9 @@ def ranges_report(result: ViterbiRanges, w: Writer) -> Report:
     def chart() -> Figure:
         curves = [_samples(result.hmm, p.probability, p.low, p.high, 24) for p in result.intervals]
         caption = "The best path's probability; dots mark where the path changes"
-        return _chart(curves, [curve[0] for curve in curves[1:]], result.parameter, "probability", caption)
+        return _chart(
+            curves, [curve[0] for curve in curves[1:]], result.parameter, "probability", caption
+        )
 
     def working() -> Iterator[Block]:
         yield from statement(result.hmm, result.observations, w)
@@ -94,16 +112,33 @@ def ranges_report(result: ViterbiRanges, w: Writer) -> Report:
             for name in result.names():
                 step = result.step(name)
                 yield w.say("Along {}:", " ".join(result.intervals[int(name.of[0]) - 1].path or ()))
-                yield Derivation([chained(w.notation.name(name), [*w.steps.stages(step)[:2], _factored(step.value)])])
+                yield Derivation(
+                    [
+                        chained(
+                            w.notation.name(name),
+                            [*w.steps.stages(step)[:2], _factored(step.value)],
+                        )
+                    ]
+                )
             yield from _crossings(result, letter, w)
         yield from w.figure(chart)
 
     def answer() -> Iterator[Block]:
         for piece in result.intervals:
-            ties = f" It is one of {piece.path_count:,} that tie throughout." if piece.path_count > 1 else ""
-            found = f"the best path is {' '.join(piece.path)}." if piece.path else "no path is possible."
+            ties = (
+                f" It is one of {piece.path_count:,} that tie throughout."
+                if piece.path_count > 1
+                else ""
+            )
+            found = (
+                f"the best path is {' '.join(piece.path)}."
+                if piece.path
+                else "no path is possible."
+            )
             yield w.say("For {}, {}", span(piece), found + ties)
-            yield Derivation([chained(w.notation.name(Name("probability")), [_factored(piece.probability)])])
+            yield Derivation(
+                [chained(w.notation.name(Name("probability")), [_factored(piece.probability)])]
+            )
         for value, paths, count, probability in result.boundaries:
             named = listed(" ".join(path) for path in paths)
             if not paths:
@@ -111,13 +146,24 @@ def ranges_report(result: ViterbiRanges, w: Writer) -> Report:
             elif count == 1:
                 found = f"the best path is {named}"
             else:
-                found = f"{named} tie" if count in (None, len(paths)) else f"{count:,} paths tie, among them {named}"
+                found = (
+                    f"{named} tie"
+                    if count in (None, len(paths))
+                    else f"{count:,} paths tie, among them {named}"
+                )
             left, stages = _equals(letter, value, w)
-            yield w.say("At {}, {}, with probability {}.", left + m.joined((), stages), found, w.marked(_root(probability, w)))
+            yield w.say(
+                "At {}, {}, with probability {}.",
+                left + m.joined((), stages),
+                found,
+                w.marked(_root(probability, w)),
+            )
             yield from _defined(value, letter, w)
 
     drawn = {"probability": chart, **pictures(result.hmm, w)}
-    return Report(titled(f"Viterbi for every {result.parameter}", result.hmm), working(), answer(), drawn)
+    return Report(
+        titled(f"Viterbi for every {result.parameter}", result.hmm), working(), answer(), drawn
+    )
 
 
 def _crossings(result: ViterbiRanges, letter: Math, w: Writer) -> Iterator[Block]:
@@ -125,7 +171,10 @@ def _crossings(result: ViterbiRanges, letter: Math, w: Writer) -> Iterator[Block
         if left.high == right.low:
             joints = [w.notation.name(Name("joint", (str(k),))) for k in (n, n + 1)]
             yield w.say("Paths {} and {} change places where their difference is 0:", n, n + 1)
-            difference = chained(joints[0] + m.operator("−") + joints[1], [_factored(left.probability - right.probability)])
+            difference = chained(
+                joints[0] + m.operator("−") + joints[1],
+                [_factored(left.probability - right.probability)],
+            )
             yield Derivation([difference, _equals(letter, left.high, w)])
 
 
@@ -147,7 +196,9 @@ def maximum_report(result: MaximumLikelihood, w: Writer) -> Report:
             ]
         )
         yield Heading("Candidates")
-        yield w.say("The maximum lies where the derivative is 0, or at an end of the range in which no entry is negative.")
+        yield w.say(
+            "The maximum lies where the derivative is 0, or at an end of the range in which no entry is negative."
+        )
         body = [
             [
                 w.marked(_root(value, w)),
@@ -162,17 +213,35 @@ def maximum_report(result: MaximumLikelihood, w: Writer) -> Report:
 
     def answer() -> Iterator[Block]:
         if not result.best:
-            yield w.say("The likelihood does not depend on {}, so every allowed value is as good as any.", letter)
+            yield w.say(
+                "The likelihood does not depend on {}, so every allowed value is as good as any.",
+                letter,
+            )
         else:
-            yield w.say("The likelihood is greatest at" + (" each of these, a tie:" if result.best[1:] else ":"))
-        yield Derivation([*(_equals(letter, best, w) for best in result.best), _equals(function, result.maximum, w)])
+            yield w.say(
+                "The likelihood is greatest at"
+                + (" each of these, a tie:" if result.best[1:] else ":")
+            )
+        yield Derivation(
+            [
+                *(_equals(letter, best, w) for best in result.best),
+                _equals(function, result.maximum, w),
+            ]
+        )
         for best in result.best:
             yield from _defined(best, letter, w)
 
-    return Report(titled("Maximum likelihood", hmm), working(), answer(), {"likelihood": chart, **pictures(hmm, w)})
+    return Report(
+        titled("Maximum likelihood", hmm),
+        working(),
+        answer(),
+        {"likelihood": chart, **pictures(hmm, w)},
+    )
 
 
 def _likelihood_chart(result: MaximumLikelihood) -> Figure:
     curves = [_samples(result.hmm, result.likelihood, *ends, 80) for ends in result.allowed]
     marks = [(float(best.approximate), result.maximum.approximate) for best in result.best]
-    return _chart(curves, marks, result.parameter, "likelihood", "The likelihood, with its maximum marked")
+    return _chart(
+        curves, marks, result.parameter, "likelihood", "The likelihood, with its maximum marked"
+    )

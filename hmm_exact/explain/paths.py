@@ -50,12 +50,18 @@ def path_report(result: PathProbability, w: Writer) -> Report:
         yield Heading("Given the observations")
         yield w.say("The forward algorithm sums over all paths:")
         yield w.table(result.forward.table, result.observations)
-        yield from w.derive(result, [Name("likelihood"), *(n for n in result.own_names() if n not in joints)])
+        yield from w.derive(
+            result, [Name("likelihood"), *(n for n in result.own_names() if n not in joints)]
+        )
 
     def answer() -> Iterator[Block]:
         for name, path in zip(joints, result.paths, strict=True):
             yield w.say("For the path {}:", " ".join(path))
-            own = [other for other in result.own_names() if other.of == name.of and other.kind != "ratio"]
+            own = [
+                other
+                for other in result.own_names()
+                if other.of == name.of and other.kind != "ratio"
+            ]
             yield w.answers({other: result.step(other).value for other in own})
         if not result.forward.likelihood:
             yield sweeps.impossibility(result, w)
@@ -66,14 +72,21 @@ def path_report(result: PathProbability, w: Writer) -> Report:
             yield w.say("The first path against the second:")
             yield w.answers({Name("ratio"): result.ratio})
 
-    return Report(titled("The probability of a path", result.hmm), working(), answer(), pictures(result.hmm, w))
+    return Report(
+        titled("The probability of a path", result.hmm),
+        working(),
+        answer(),
+        pictures(result.hmm, w),
+    )
 
 
 def paths_report(result: Paths, w: Writer) -> Report:
     w.adopt(result.hmm)
     w.steps.factors_of = lambda name: result.step(name).expression if name.kind == "joint" else None
     title = titled("All paths" if result.is_complete else "The best paths", result.hmm)
-    return Report(title, _paths_working(result, w), _paths_answer(result, w), pictures(result.hmm, w))
+    return Report(
+        title, _paths_working(result, w), _paths_answer(result, w), pictures(result.hmm, w)
+    )
 
 
 def _paths_working(result: Paths, w: Writer) -> Iterator[Block]:
@@ -93,14 +106,19 @@ def _paths_working(result: Paths, w: Writer) -> Iterator[Block]:
     if result.is_complete and None not in ranks:
         yield Heading("Their total and their maximum")
         names = [Name("likelihood"), *[Name("probability")] * (not result.hmm.parameters)]
-        yield Derivation([chained(w.steps.name(n), w.steps.stages(result.step(n))[1:]) for n in names])
+        yield Derivation(
+            [chained(w.steps.name(n), w.steps.stages(result.step(n))[1:]) for n in names]
+        )
     listing, sweeping = result.multiplications
     yield w.say(
         "The forward algorithm finds the total of all paths, and Viterbi their maximum, by working "
         "out each shared beginning once. That takes {} multiplications, where listing every path "
         "takes {}" + (": {} are saved." if listing > sweeping else "."),
         m.number(sweeping),
-        *(exactly(n) if n < 10**15 else w.marked(w.numbers.rounded(n)) for n in (listing, listing - sweeping)),
+        *(
+            exactly(n) if n < 10**15 else w.marked(w.numbers.rounded(n))
+            for n in (listing, listing - sweeping)
+        ),
     )
 
 
@@ -116,5 +134,7 @@ def _paths_answer(result: Paths, w: Writer) -> Iterator[Block]:
     if result.is_cut_in_tie:
         yield w.say("The next path, which is not shown, ties with the last one here.")
     if result.is_complete and result.likelihood:
-        yield w.say("No other path is possible. These {} total:", counted(len(result.paths), "path"))
+        yield w.say(
+            "No other path is possible. These {} total:", counted(len(result.paths), "path")
+        )
     yield w.answers({Name("likelihood"): result.likelihood})

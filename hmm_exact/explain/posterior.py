@@ -26,11 +26,18 @@ def report(result: Posterior, w: Writer) -> Report:
         for draw in drawn.values():
             yield from w.figure(draw)
 
-    return Report(titled("Posterior", result.hmm), working(), _answer(result, w), drawn | pictures(result.hmm, w))
+    return Report(
+        titled("Posterior", result.hmm),
+        working(),
+        _answer(result, w),
+        drawn | pictures(result.hmm, w),
+    )
 
 
 def _chart(result: Posterior) -> Figure:
-    return belief_chart(result.hmm, result.table, "The posterior probability of each state over time")
+    return belief_chart(
+        result.hmm, result.table, "The posterior probability of each state over time"
+    )
 
 
 def posteriors(result: Posterior, w: Writer) -> Iterator[Block]:
@@ -41,7 +48,9 @@ def posteriors(result: Posterior, w: Writer) -> Iterator[Block]:
     yield from summed_table(result, result.backward, likelihood, w)
 
     yield Heading("State posteriors")
-    yield w.say("$posterior[i,t]$ is the probability of the state $i$ at time $t$, given all the observations.")
+    yield w.say(
+        "$posterior[i,t]$ is the probability of the state $i$ at time $t$, given all the observations."
+    )
     if w.shows_steps:
         yield w.formulas("posterior[i,t] = {forward[i,t] · backward[i,t]}/{likelihood[]}")
         for t in w.some(result.forward.times(), 3 * len(hmm.states), likelihood):
@@ -53,7 +62,10 @@ def posteriors(result: Posterior, w: Writer) -> Iterator[Block]:
         is_best = name.t and not hmm.parameters and name.of[0] in result.likeliest(name.t)
         return (Boxed(written),) if is_best else written
 
-    yield w.say("{}" + (":" if hmm.parameters else ", with the largest at each time marked:"), w.corner("posterior"))
+    yield w.say(
+        "{}" + (":" if hmm.parameters else ", with the largest at each time marked:"),
+        w.corner("posterior"),
+    )
     yield w.table(result.table, seen, cell, largest=likelihood)
     if len(seen) > 1:
         yield from _pairs(result, w)
@@ -62,7 +74,9 @@ def posteriors(result: Posterior, w: Writer) -> Iterator[Block]:
 def _pairs(result: Posterior, w: Writer) -> Iterator[Block]:
     pairs = list(filter(None, w.some(result.forward.w.pairs, 4)))
     yield Heading("Pair posteriors")
-    yield w.say("$pair[i,j,t]$ is the probability of moving from $i$ at time $t$ to $j$, given all the observations.")
+    yield w.say(
+        "$pair[i,j,t]$ is the probability of moving from $i$ at time $t$ to $j$, given all the observations."
+    )
     if w.shows_steps:
         yield w.formulas(
             "pair[i,j,t] = {forward[i,t] · transition[i,j] · emission[j,observation[t+1]] · "
@@ -78,12 +92,16 @@ def _pairs(result: Posterior, w: Writer) -> Iterator[Block]:
 def _answer(result: Posterior, w: Writer) -> Iterator[Block]:
     yield w.answers({Name("likelihood"): result.likelihood})
     if result.path is None:
-        yield w.say("Which state is the most probable depends on {}.", listed(result.hmm.parameters))
+        yield w.say(
+            "Which state is the most probable depends on {}.", listed(result.hmm.parameters)
+        )
         return
     yield w.say("The most probable state at each time is {}.", " ".join(result.path))
     if tied := [t for t, states in enumerate(result.choices, 1) if states[1:]]:
         how = "There is a tie" if result.exact else "It is too close to call"
-        yield w.say(f"{how} at $t$ = {{}}; the earliest state in the model's order is shown.", listed(tied))
+        yield w.say(
+            f"{how} at $t$ = {{}}; the earliest state in the model's order is shown.", listed(tied)
+        )
     if t := result.impossible_step():
         yield w.say(
             "As a whole this path is impossible: the transition from {} at $t$ = {} to {} has "

@@ -22,12 +22,24 @@ def report(hmm: HMM, w: Writer) -> Report:
     emitted = counted(len(hmm.symbols), "symbol") if hmm.symbols else "Gaussian densities"
     summary = w.say("A model with {} and {}.", counted(len(hmm.states), "state"), emitted)
     arrows = [] if w.style.pictures or len(hmm.states) > _DRAWN_STATES else _arrows(hmm, w)
-    blocks = [summary, *model_tables(hmm, w), *arrows, *sequence(hmm.observations, w), *_diagram(hmm, w)]
-    return Report(hmm.name or "Model", blocks, [summary] * (w.style.detail == "answer"), pictures(hmm, w))
+    blocks = [
+        summary,
+        *model_tables(hmm, w),
+        *arrows,
+        *sequence(hmm.observations, w),
+        *_diagram(hmm, w),
+    ]
+    return Report(
+        hmm.name or "Model", blocks, [summary] * (w.style.detail == "answer"), pictures(hmm, w)
+    )
 
 
 def pictures(hmm: HMM, w: Writer) -> dict[str, partial]:  # type: ignore[type-arg]
-    return {"diagram": partial(diagram, hmm, lambda entry: m.plain(w.marked(w.steps.written(entry)), True))}
+    return {
+        "diagram": partial(
+            diagram, hmm, lambda entry: m.plain(w.marked(w.steps.written(entry)), True)
+        )
+    }
 
 
 def _diagram(hmm: HMM, w: Writer) -> Iterator[Block]:
@@ -61,8 +73,15 @@ def statement(hmm: HMM, observations: Observations, w: Writer) -> Iterator[Block
 def sequence(observations: Observations, w: Writer) -> Iterator[Block]:
     if not observations:
         return
-    shown = [m.DOTS if t is None else w.seen(observations[t]) for t in w.some(range(len(observations)), 1)]
-    yield w.say("The observations are $observations[]$ = {}, so $n$ = {}.", m.joined(m.COMMA, shown), len(observations))
+    shown = [
+        m.DOTS if t is None else w.seen(observations[t])
+        for t in w.some(range(len(observations)), 1)
+    ]
+    yield w.say(
+        "The observations are $observations[]$ = {}, so $n$ = {}.",
+        m.joined(m.COMMA, shown),
+        len(observations),
+    )
     if None in observations:
         yield w.say("Where ? stands nothing was seen, so that step has no emission factor.")
 
@@ -76,14 +95,18 @@ def model_tables(hmm: HMM, w: Writer, observations: Observations = ()) -> Iterat
         return [[corner, *(m.DOTS if name is None else m.word(name) for name in names)]]
 
     def line(label: Math, row: Row, names: Sequence[str | None]) -> list[Math]:
-        cells = (m.DOTS if name is None else w.marked(w.steps.written(row.entry(name))) for name in names)
+        cells = (
+            m.DOTS if name is None else w.marked(w.steps.written(row.entry(name))) for name in names
+        )
         return [label, *cells]
 
     def table(corner: str, rows: Mapping[str, Row], names: Sequence[str | None]) -> Grid:
         body = [line(m.word(state), rows[state], names) for state in states if state in rows]  # type: ignore[index]
         return Grid(head(w.notation.formula(corner), names), body)
 
-    singles = [line(w.notation.formula(f"{key}[i]"), row, states) for key, row in [first, *stopping]]
+    singles = [
+        line(w.notation.formula(f"{key}[i]"), row, states) for key, row in [first, *stopping]
+    ]
     yield Grid(head(m.word("state"), states), singles)
     yield w.say("Transitions, from the state of the row to the state of the column:")
     yield table("transition[i,j]", hmm.transitions, states)
@@ -123,8 +146,18 @@ def _densities(hmm: HMM, w: Writer) -> Iterator[Block]:
                 "precision": matrix([list(map(Number, row)) for row in inverse]),
                 "determinant": matrix([[Number(determinant)]]),
             }
-            body.append([m.word(state + "".join(f" ({c})" for c in of[1:])), *map(cells.__getitem__, kinds)])
-    shape = "a mixture of Gaussians with weights $weight[i]$, means" if is_mixed else "a Gaussian with mean"
-    spread = "variance $variance[i]$" if hmm.dimensions == 1 else "covariance $covariance[i]$, whose inverse is $precision[i]$"
+            body.append(
+                [m.word(state + "".join(f" ({c})" for c in of[1:])), *map(cells.__getitem__, kinds)]
+            )
+    shape = (
+        "a mixture of Gaussians with weights $weight[i]$, means"
+        if is_mixed
+        else "a Gaussian with mean"
+    )
+    spread = (
+        "variance $variance[i]$"
+        if hmm.dimensions == 1
+        else "covariance $covariance[i]$, whose inverse is $precision[i]$"
+    )
     yield w.say(f"Each state emits from {shape} $mean[i]$ and {spread}:")
     yield Grid([[m.word("state"), *(w.notation.formula(f"{kind}[i]") for kind in kinds)]], body)

@@ -12,5 +12,7 @@ def report(result: Sample, w: Writer) -> Report:
     def symbol(seen: object) -> str | None:
         return m.plain(w.seen(seen), True).replace("−", "-") if isinstance(seen, tuple) else seen  # type: ignore[return-value]
 
-    lines = [write_labelled([(symbol(x), state) for x, state in pairs]) for pairs in result.labelled()]
+    lines = [
+        write_labelled([(symbol(x), state) for x, state in pairs]) for pairs in result.labelled()
+    ]
     return Report(None, [], [Listing(lines)], pictures(result.hmm, w))

@@ -33,21 +33,30 @@ def _working(result: Stationary, w: Writer) -> Iterator[Block]:
     yield w.say("A stationary distribution is left as it is by one more transition, and totals 1.")
     yield w.formulas("stationary[j] = ∑_i~transition[i,j] · stationary[i]")
     flows = [result.step(name).expression.rewrite(_with_transitions) for name in names]
-    equations = [chained(w.notation.name(n), [w.steps.formula(flow)]) for n, flow in zip(names, flows, strict=True)]
+    equations = [
+        chained(w.notation.name(n), [w.steps.formula(flow)])
+        for n, flow in zip(names, flows, strict=True)
+    ]
     shares = [w.notation.name(Name("stationary", (state,))) for state in hmm.emitting]
     yield Derivation([*equations, chained(m.number(1), [added(shares)])])
     if hmm.silent:
-        yield w.say("The emitting states total 1; a silent state's share is the chance of passing it in a step.")
+        yield w.say(
+            "The emitting states total 1; a silent state's share is the chance of passing it in a step."
+        )
     yield w.say(
         "Any one balance equation follows from the others. With the total in its place, "
         "elimination gives the solution below. Put back in, it checks:"
     )
-    yield Derivation([chained(w.notation.name(n), w.steps.stages(result.step(n))[1:]) for n in names])
+    yield Derivation(
+        [chained(w.notation.name(n), w.steps.stages(result.step(n))[1:]) for n in names]
+    )
 
 
 def _answer(result: Stationary, w: Writer) -> Iterator[Block]:
     if not result.classes:
-        yield w.say("There is no stationary distribution: the model has an end, so probability drains out of its states.")
+        yield w.say(
+            "There is no stationary distribution: the model has an end, so probability drains out of its states."
+        )
     if result.classes[1:]:
         yield w.say(
             "The stationary distribution is not unique. The chain has {} closed groups of states, "

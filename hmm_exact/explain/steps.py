@@ -59,7 +59,9 @@ class StepWriter:
         """A quantity's value, in the chosen form."""
         if self.is_logged(name):
             return self.numbers.logarithm(value)
-        whole = self.factors_of(name) if self.numbers.form in ("product", "power") and value else None
+        whole = (
+            self.factors_of(name) if self.numbers.form in ("product", "power") and value else None
+        )
         if whole is None:
             return self.numbers.linear(value)
         factors = map(self.written, whole.operands if isinstance(whole, Product) else [whole])
@@ -73,7 +75,11 @@ class StepWriter:
 
     def _number(self, part: Expression) -> Math | None:
         if isinstance(part, Reference):
-            return self.value(part.name, part.value) if part.written is None else self.written(part.written)
+            return (
+                self.value(part.name, part.value)
+                if part.written is None
+                else self.written(part.written)
+            )
         if isinstance(part, Number) and part.text is None and not isinstance(part.value, int):
             return self.numbers.linear(part.value)
         return as_typed(part)
@@ -97,7 +103,9 @@ class StepWriter:
         if inner and not is_formula(step.value):
             stages.append(typeset(expression, evaluated, marks_winners=True))
         stages.append(self.value(name, step.value))
-        return [*stages, self.numbers.linear(step.value)] if self.numbers.form == "product" else stages
+        return (
+            [*stages, self.numbers.linear(step.value)] if self.numbers.form == "product" else stages
+        )
 
     def equation(self, step: Step) -> Equation:
         return chained(self.name(step.name), self.stages(step))
@@ -126,7 +134,9 @@ class StepWriter:
         if isinstance(part, Max):
             return largest(inner, part.winners if marks_winners else ())
         if isinstance(part, Sum):
-            return self.numbers.log_of(m.bracketed(added(list(map(self.numbers.power_of_base, inner)))))
+            return self.numbers.log_of(
+                m.bracketed(added(list(map(self.numbers.power_of_base, inner))))
+            )
         if isinstance(part, Quotient):
             return inner[0] + m.operator("−") + as_factor(inner[1])
         return added(inner)
@@ -139,7 +149,9 @@ def _inner_results(expression: Expression) -> Sequence[Expression]:
         return [part.operands[0] for part in functions]
     for kind in Max | Sum, Quotient:
         outer = next((part for part in expression.walk() if isinstance(part, kind)), None)
-        if outer and (found := [p for p in outer.operands if isinstance(p, Product | Sum | Quotient)]):
+        if outer and (
+            found := [p for p in outer.operands if isinstance(p, Product | Sum | Quotient)]
+        ):
             return found
     if isinstance(expression, Quotient):
         return [side for side in expression.operands if side.operands]

@@ -108,5 +108,10 @@ def trellis_of(result: Solution, table: Table, w: Writer, **marks: Any) -> Trell
     return Trellis(result.hmm, len(result.observations), label, seen, **marks)
 
 
-def sweep_pictures(result: Solution, table: Table, w: Writer, **marks: Any) -> dict[str, Callable[[], Figure]]:
-    return {"trellis": partial(Trellis.figure, trellis_of(result, table, w, **marks)), **pictures(result.hmm, w)}
+def sweep_pictures(
+    result: Solution, table: Table, w: Writer, **marks: Any
+) -> dict[str, Callable[[], Figure]]:
+    return {
+        "trellis": partial(Trellis.figure, trellis_of(result, table, w, **marks)),
+        **pictures(result.hmm, w),
+    }

@@ -29,7 +29,10 @@ def placeholders(template: str) -> set[str]:
 
 class _Reader:
     def __init__(
-        self, template: str, values: Mapping[str, Math], call: Callable[[str, list[Math]], Math] | None
+        self,
+        template: str,
+        values: Mapping[str, Math],
+        call: Callable[[str, list[Math]], Math] | None,
     ) -> None:
         self.tokens, self.values, self.call = list(_tokens(template)[::-1]), values, call
 
@@ -43,7 +46,9 @@ class _Reader:
                     last = Script((parts.pop(), last))
                 script = last if isinstance(last, Script) else Script((last,))
                 side = self.piece(self.tokens.pop()) if self.tokens else ()
-                script = script._replace(below=side) if token == "_" else script._replace(above=side)
+                script = (
+                    script._replace(below=side) if token == "_" else script._replace(above=side)
+                )
                 parts += [script] if script.below or script.above else script.base
             elif token == "#":
                 parts[-1:] = labelled(tuple(parts[-1:]), self.values.get("#", ()))
@@ -102,7 +107,11 @@ def shifted(time: Math, amount: int) -> Math:
         return m.number(int(text) + amount)
     if offset := re.search(r"[+-]\d$", text):
         time, amount = time[:-2], amount + int(offset[0])
-    return time + (Atom("sign", "+" if amount > 0 else "−"), *m.number(abs(amount))) if amount else time
+    return (
+        time + (Atom("sign", "+" if amount > 0 else "−"), *m.number(abs(amount)))
+        if amount
+        else time
+    )
 
 
 def labelled(math: Math, label: Math) -> Math:

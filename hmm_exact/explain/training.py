@@ -28,14 +28,23 @@ def report(result: Training, w: Writer) -> Report:
 
 def _chart(result: Training) -> Figure:
     points = [(n, float(logarithm(p, None, 12))) for n, p in enumerate(result.likelihoods) if p]
-    return line_chart([points], "round", "ln P(x)", "The likelihood after each round", marks=points[: 40 * (len(points) <= 40)])
+    return line_chart(
+        [points],
+        "round",
+        "ln P(x)",
+        "The likelihood after each round",
+        marks=points[: 40 * (len(points) <= 40)],
+    )
 
 
 def _working(result: Training, w: Writer) -> Iterator[Block]:
     yield Heading("Problem")
     yield from model_tables(result.models[0], w)
     if result.sequences[1:]:
-        yield w.say("There are {}, whose counts add up.", counted(len(result.sequences), "separate sequence"))
+        yield w.say(
+            "There are {}, whose counts add up.",
+            counted(len(result.sequences), "separate sequence"),
+        )
     for observations in filter(None, w.some(result.sequences, max(map(len, result.sequences)))):
         yield from sequence(observations, w)
     if result.keep:
@@ -75,7 +84,9 @@ def _round(current: Round, w: Writer) -> Iterator[Block]:
                 yield Heading(f"Round {number}, sequence {position}")
             yield from posteriors(current.posteriors[position - 1], w)
         yield Heading(f"Round {number}: expected counts")
-        yield w.say("Summed over time, the posteriors say how often each entry of the model is expected to be used.")
+        yield w.say(
+            "Summed over time, the posteriors say how often each entry of the model is expected to be used."
+        )
     elif isinstance(current, HardRound):
         yield Heading(f"Round {number}: counts along the best path")
         for best in filter(None, w.some(current.best, 20)):
@@ -94,15 +105,23 @@ def _round(current: Round, w: Writer) -> Iterator[Block]:
                 "variance are averages over them, each observation weighted by its posterior."
             )
             names = filter(None, w.some(list(current.densities.names()), length))
-            yield from w.derive(current, names) if is_short else [w.answers(current.densities.values)]
+            yield from (
+                w.derive(current, names) if is_short else [w.answers(current.densities.values)]
+            )
 
 
 def _answer(result: Training, w: Writer) -> Iterator[Block]:
     yield w.say("After {}, the model is:", counted(len(result.models) - 1, "round"))
     yield from model_tables(in_decimals(result.model) if result.decimals_from else result.model, w)
-    yield w.say("Under it, $likelihood[]$ is {}.", w.marked(w.numbers.linear(result.likelihoods[-1])))
+    yield w.say(
+        "Under it, $likelihood[]$ is {}.", w.marked(w.numbers.linear(result.likelihoods[-1]))
+    )
     if result.decimals_from:
-        cause = "densities are irrational" if result.model.densities else "the exact fractions would grow too long"
+        cause = (
+            "densities are irrational"
+            if result.model.densities
+            else "the exact fractions would grow too long"
+        )
         yield w.say(
             f"This is not exact: from round {{}} on the arithmetic is in decimals of {PRECISION} digits, "
             f"because {cause}. Saved as a file, the model is rounded to {PRECISION} places, with rows that total 1.",
@@ -115,7 +134,10 @@ def _answer(result: Training, w: Writer) -> Iterator[Block]:
             row_words(row),
         )
     if result.tied_rounds:
-        yield w.say("In round {} several paths tied; the one with the earliest states was counted.", listed(result.tied_rounds))
+        yield w.say(
+            "In round {} several paths tied; the one with the earliest states was counted.",
+            listed(result.tied_rounds),
+        )
     for one, other in result.twins[:3] if result.method == "baum-welch" else ():
         yield w.say(
             "The states {} and {} are interchangeable in the first model, so Baum-Welch cannot separate "

@@ -39,7 +39,10 @@ def path_cells(result: Viterbi) -> Iterator[tuple[str, int]]:
 
 
 def trellis_marks(result: Viterbi) -> dict[str, Any]:
-    return {"pointers": lambda state, t: result.pointers[state, t], "path": partial(path_cells, result)}
+    return {
+        "pointers": lambda state, t: result.pointers[state, t],
+        "path": partial(path_cells, result),
+    }
 
 
 def _factors(result: Viterbi, name: Name) -> Expression | None:
@@ -82,7 +85,9 @@ def _working(result: Viterbi, w: Writer, pictures: list[Callable[[], Figure]]) -
         yield Heading("Working")
         yield w.say("The winner of each max is marked like {}.", (Boxed(m.word("this")),))
         yield from sweeps.first_state(result, hmm, w)
-        yield from sweeps.columns(result, result.sweep, w, result.probability, partial(pointer_line, result, w))
+        yield from sweeps.columns(
+            result, result.sweep, w, result.probability, partial(pointer_line, result, w)
+        )
 
     on_path = set(path_cells(result))
 
@@ -90,8 +95,15 @@ def _working(result: Viterbi, w: Writer, pictures: list[Callable[[], Figure]]) -
         return (Boxed(cell),) if (name.of[0], name.t) in on_path else cell
 
     yield Heading("Tables")
-    yield w.say("{}" + (", with the best path marked:" if result.path else ":"), w.corner("viterbi"))
-    yield w.table(result.table, seen, lambda n: boxed(n, w.cell(n, result.table.cell(n))), largest=result.probability)
+    yield w.say(
+        "{}" + (", with the best path marked:" if result.path else ":"), w.corner("viterbi")
+    )
+    yield w.table(
+        result.table,
+        seen,
+        lambda n: boxed(n, w.cell(n, result.table.cell(n))),
+        largest=result.probability,
+    )
     yield w.say("{}:", w.corner("pointer"))
     yield w.table(result.pointers, seen, lambda name: boxed(name, _pointer_text(result, name)))
     for draw in pictures:
@@ -107,22 +119,30 @@ def _traceback(result: Viterbi, w: Writer) -> Iterator[Block]:
     cells = list(path_cells(result))
     yield Heading("Traceback")
     yield w.say("Start from the best last state, and follow the pointers back.")
-    stop = " · end[i]" if result.hmm.end is not None else ""
-    equations = []
-    for position in w.some(range(len(cells) - 1, -1, -1), 4):
-        if position is None:
-            equations.append(Equation((), [m.DOTS]))
-            continue
-        state, t = cells[position]
-        if position == len(cells) - 1:
-            source, options = w.notation.formula(f"argmax_i~viterbi[i,n]{stop}"), result.step(Name("last_state")).value
-        else:
-            later = Name("pointer", cells[position + 1][:1], cells[position + 1][1])
-            source, options = w.notation.name(later), result.pointers.cell(later)
-        remark = m.GAP + m.words(f"({_tie(result)}: {listed(options, 'or')})") if options[1:] else ()
-        left = m.words("silent state") if state in result.hmm.silent else w.notation.name(Name("state", (), t))
-        equations.append(chained(left, [source, m.word(state) + remark]))
-    yield Derivation(equations)
+    positions = w.some(range(len(cells) - 1, -1, -1), 4)
+    yield Derivation(
+        [
+            Equation((), [m.DOTS]) if n is None else traceback_line(result, cells, n, w)
+            for n in positions
+        ]
+    )
+
+
+def traceback_line(
+    result: Viterbi, cells: list[tuple[str, int]], position: int, w: Writer
+) -> Equation:
+    state, t = cells[position]
+    if position == len(cells) - 1:
+        stop = " · end[i]" if result.hmm.end is not None else ""
+        source = w.notation.formula(f"argmax_i~viterbi[i,n]{stop}")
+        options = result.step(Name("last_state")).value
+    else:
+        later = Name("pointer", cells[position + 1][:1], cells[position + 1][1])
+        source, options = w.notation.name(later), result.pointers.cell(later)
+    remark = m.GAP + m.words(f"({_tie(result)}: {listed(options, 'or')})") if options[1:] else ()
+    is_silent = state in result.hmm.silent
+    left = m.words("silent state") if is_silent else w.notation.name(Name("state", (), t))
+    return chained(left, [source, m.word(state) + remark])
 
 
 def _answer(result: Viterbi, w: Writer) -> Iterator[Block]:
@@ -133,7 +153,11 @@ def _answer(result: Viterbi, w: Writer) -> Iterator[Block]:
         yield w.say("The best path is {}.", " ".join(result.path))
     yield w.answers({Name("probability"): result.probability})
     if result.path_count > 1:
-        how = "tie for the highest probability" if result.exact else "are too close to call at 30 digits"
+        how = (
+            "tie for the highest probability"
+            if result.exact
+            else "are too close to call at 30 digits"
+        )
         yield w.say(
             f"{{}} paths {how}. The one above takes the earliest state, in the model's order, at "
             "the last step and at every pointer.",

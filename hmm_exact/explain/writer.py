@@ -33,6 +33,7 @@ class Report:
     working: Iterable[Block]
     answer: Iterable[Block]
     pictures: Mapping[str, Callable[[], Figure]] = field(default_factory=dict)
+    conclusion: str = "Answer"
 
 
 class Writer:
@@ -67,7 +68,9 @@ class Writer:
     def formulas(self, *templates: str) -> Derivation:
         sides = (template.split(" = ", 1) for template in templates)
         formula = self.notation.formula
-        return Derivation([Equation(formula(left), [m.EQUALS + formula(right)]) for left, right in sides])
+        return Derivation(
+            [Equation(formula(left), [m.EQUALS + formula(right)]) for left, right in sides]
+        )
 
     def derive(self, result: Result, names: Iterable[Name]) -> Iterator[Block]:
         if equations := [self.steps.equation(result.step(name)) for name in names]:
@@ -75,12 +78,17 @@ class Writer:
 
     def answer(self, name: Name, value: Value, left: Math | None = None) -> Equation:
         """A final value, always in full, with a decimal beside it."""
-        stages = [self.steps.value(name, value)] if self.style.numbers in ("product", "power") else []
+        stages = (
+            [self.steps.value(name, value)] if self.style.numbers in ("product", "power") else []
+        )
         if is_formula(value):
             stages += sorted([exactly(value), typeset(value.factored())], key=len)[:1]
         elif is_rational(value):
             short = terminating(value, 12)
-            stages += [exactly(value), self.numbers.rounded(value) if short is None else decimal(short)]
+            stages += [
+                exactly(value),
+                self.numbers.rounded(value) if short is None else decimal(short),
+            ]
         else:
             stages.append(self.numbers.rounded(value))
         return chained(left or self.notation.name(name), stages)
@@ -96,7 +104,9 @@ class Writer:
     def some(self, items: Sequence[Item], terms_each: int, largest: Value = 1) -> list[Item | None]:
         """All the items if there is room, or else the first few and the last, with None between."""
         terms = len(items) * terms_each
-        if self.style.detail == "steps" or (self.style.detail == "tables" and self.room > TERMINAL_ROOM):
+        if self.style.detail == "steps" or (
+            self.style.detail == "tables" and self.room > TERMINAL_ROOM
+        ):
             advice = "Ask for --detail auto, for one --cell, or for the --brief answer."
             limits.within(terms, limits.PRINTED_TERMS, "terms to print", advice=advice)
             digits = terms * size_in_digits(largest)
@@ -137,17 +147,21 @@ class Writer:
         cell: Callable[[Name], Math] | None = None,
         rows: Sequence[tuple[str, ...]] | None = None,
         largest: Value = 1,
+        is_whole: bool = False,
     ) -> Grid:
         """A table over time, with the observations along it."""
         rows, write = rows or table.rows, cell or (lambda name: self.cell(name, table.cell(name)))
         times = range(0 if table.before else table.times.start, table.times.stop)
         labels = [self.notation.formula("t"), self.notation.formula("observation[t]")]
         columns = [[*labels, *(m.joined(m.relation("→"), map(m.word, row)) for row in rows)]]
-        for t in self.some(times, -(-len(rows) // 2) + 2, largest):
+        for t in times if is_whole else self.some(times, -(-len(rows) // 2) + 2, largest):
             if t is None:
                 columns.append([m.DOTS] * len(columns[0]))
                 continue
-            cells = (write(Name(table.kind, row, t)) if t or row[0] in table.before else () for row in rows)
+            cells = (
+                write(Name(table.kind, row, t)) if t or row[0] in table.before else ()
+                for row in rows
+            )
             columns.append([m.number(t), self.seen(observations[t - 1]) if t else (), *cells])
         if self.style.time == "rows":
             return Grid(columns[:1], columns[1:])

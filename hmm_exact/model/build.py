@@ -122,7 +122,9 @@ def _table(
     return rows
 
 
-def _check_rows_exist(rows: Mapping[str, Row], given: Mapping[str, Any], end: Any, key: str) -> None:
+def _check_rows_exist(
+    rows: Mapping[str, Row], given: Mapping[str, Any], end: Any, key: str
+) -> None:
     for state in rows:
         if state not in given and not (end and end[state]):
             message = f"the state {quoted(state)} has no row in {key}.{suggestion(state, given)}"
@@ -138,7 +140,11 @@ def _emitters(
         table = {state: {state: 1} for state in emitting}
     given = _rows(table, key, states)
     if key == "densities":
-        return {"symbols": (), "emissions": {}, "densities": _densities(given, emitting, is_normalised)}
+        return {
+            "symbols": (),
+            "emissions": {},
+            "densities": _densities(given, emitting, is_normalised),
+        }
     with blaming(key, key):
         symbols, is_ordered = find_symbols({**keys, "emissions": table})
         _check_symbols(symbols)

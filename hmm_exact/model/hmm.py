@@ -174,7 +174,9 @@ class HMM(Displayed):
 
         with blaming(None, "with " + listed(f"{name} = {values[name]}" for name in values)):
             try:
-                keys = map_entries(lambda entry: entry.rewrite(partial(put_in, meanings)), self.as_keys())
+                keys = map_entries(
+                    lambda entry: entry.rewrite(partial(put_in, meanings)), self.as_keys()
+                )
                 return HMM(**keys | {"parameters": left})
             except ZeroDivisionError:
                 raise HMMError("an entry divides by zero.") from None

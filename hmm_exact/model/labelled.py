@@ -48,7 +48,9 @@ def _pairs(sequence: Iterable[Any]) -> list[Pair]:
     pairs = [list(pair) if is_list(pair) else [] for pair in sequence]
     if any(len(pair) != 2 for pair in pairs):
         raise HMMError("a labelled sequence is a line of text, or a list of (symbol, state) pairs.")
-    return [(None if symbol is None else name_of(symbol), name_of(state)) for symbol, state in pairs]
+    return [
+        (None if symbol is None else name_of(symbol), name_of(state)) for symbol, state in pairs
+    ]
 
 
 def write_labelled(sequence: Sequence[Pair]) -> str:

@@ -6,7 +6,17 @@ from math import lcm, log10
 from operator import mul
 from typing import TypeAlias
 
-from hmm_exact.numbers.arithmetic import PRECISION, Value, as_decimal, as_flint, as_value, context, is_formula, is_rational, precisely
+from hmm_exact.numbers.arithmetic import (
+    PRECISION,
+    Value,
+    as_decimal,
+    as_flint,
+    as_value,
+    context,
+    is_formula,
+    is_rational,
+    precisely,
+)
 
 Matrix: TypeAlias = Sequence[Sequence[Value]]
 
@@ -32,7 +42,9 @@ def matrix_power(matrix: Matrix, exponent: int) -> Matrix:
         return _squaring(matrix, exponent)
     digits = PRECISION + len(str(exponent)) + 2  # each squaring doubles the error
     with localcontext(context(digits)):
-        power = _squaring([[as_decimal(entry, digits) for entry in row] for row in matrix], exponent)
+        power = _squaring(
+            [[as_decimal(entry, digits) for entry in row] for row in matrix], exponent
+        )
     return [list(map(as_decimal, row)) for row in power]
 
 

@@ -23,9 +23,15 @@ def product_of_powers(exponents: Mapping[int, int]) -> Fraction:
             coprime[base] = exponent
         else:
             common, theirs = gcd(base, other), coprime.pop(other)
-            pending += (common, exponent + theirs), (base // common, exponent), (other // common, theirs)
+            pending += (
+                (common, exponent + theirs),
+                (base // common, exponent),
+                (other // common, theirs),
+            )
     top, bottom = (
-        product([fmpz(1), *(fmpz(base) ** (sign * n) for base, n in coprime.items() if sign * n > 0)])
+        product(
+            [fmpz(1), *(fmpz(base) ** (sign * n) for base, n in coprime.items() if sign * n > 0)]
+        )
         for sign in (1, -1)
     )
     return reduced_fraction(top, bottom)

@@ -52,7 +52,8 @@ class Root:
         x, y = fmpq_mpoly_ctx.get(("x", 2)).gens()
         own = fmpq_poly(list(self.coefficients))
         own_x, top_x, bottom_x = (
-            sum((c * x**n for n, c in enumerate(p.coeffs())), 0 * x) for p in (own, top % own, bottom % own)
+            sum((c * x**n for n, c in enumerate(p.coeffs())), 0 * x)
+            for p in (own, top % own, bottom % own)
         )
         terms = own_x.resultant(y * bottom_x - top_x, 0).to_dict()
         candidates = _real_roots(fmpq_poly([terms.get((0, n), 0) for n in range(own.degree() + 1)]))

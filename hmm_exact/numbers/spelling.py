@@ -64,7 +64,9 @@ def _ascii(text: str) -> str:
 def _decimal_points(plain: str, text: str) -> str:
     if "max" in plain.lower() and not re.search(";|, ", plain):
         return plain  # its commas separate the candidates
-    if plain != "1,000" and re.search(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d| ?[eE%]| ?\* ?10)", plain):
+    if plain != "1,000" and re.search(
+        r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d| ?[eE%]| ?\* ?10)", plain
+    ):
         raise HMMError(
             f"{quoted(text)} is ambiguous: is the comma a decimal point, or does it group "
             "thousands? Write a point, or leave the comma out."

@@ -129,7 +129,9 @@ def in_format(thing: Any, format: str, is_file: bool = True, **style: Any) -> st
 def format_of(path: str | os.PathLike[str]) -> str:
     ending = os.path.splitext(path)[1].lower()
     if ending not in ENDINGS:
-        raise HMMError(f"the ending of {quoted(path)} names no format. Use {listed(ENDINGS, 'or')}.")
+        raise HMMError(
+            f"the ending of {quoted(path)} names no format. Use {listed(ENDINGS, 'or')}."
+        )
     return ENDINGS[ending]
 
 

@@ -13,7 +13,7 @@ from hmm_exact.numbers.digits import full_text
 from hmm_exact.numbers.expressions import Expression, Max, Name, Number, Reference
 from hmm_exact.numbers.trace import Step
 
-_INTEGER_KEYS = ("t", "seed", "period", "decimals_from")
+_INTEGER_KEYS = ("t", "decimals_from")
 
 
 def json_text(thing: Any, detail: str) -> str:
@@ -22,7 +22,9 @@ def json_text(thing: Any, detail: str) -> str:
     for key, value in as_data(thing, detail).items():
         is_long = key in ("steps", "marks", "sheets", "records", "paths") and value
         items = ",\n  ".join(json.dumps(item) for item in value) if is_long else None
-        lines.append(f" {json.dumps(key)}: " + (f"[\n  {items}\n ]" if items else json.dumps(value)))
+        lines.append(
+            f" {json.dumps(key)}: " + (f"[\n  {items}\n ]" if items else json.dumps(value))
+        )
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
@@ -31,7 +33,10 @@ def as_data(thing: HMM | Result, detail: str) -> dict[str, Any]:
         return _model(thing, as_decimals=False)
     if isinstance(thing, Batch):
         records = [
-            {"name": name, **({"error": result} if isinstance(result, str) else as_data(result, detail))}
+            {
+                "name": name,
+                **({"error": result} if isinstance(result, str) else as_data(result, detail)),
+            }
             for name, result in thing.records
         ]
         return {"exact": thing.exact, "records": records}
@@ -56,7 +61,9 @@ def _check_size(result: Any, has_steps: bool) -> None:
     if not length or not any(result.rules):
         return
     arcs = sum(len(row.written) for row in solution.hmm.transitions.values())
-    advice = "--brief gives the answer alone" + (", and --detail tables leaves out the steps." if has_steps else ".")
+    advice = "--brief gives the answer alone" + (
+        ", and --detail tables leaves out the steps." if has_steps else "."
+    )
     if has_steps:
         limits.within(length * arcs, limits.PRINTED_TERMS, "terms to print", advice=advice)
     longest = max(size_in_digits(entry.value) for entry in solution.hmm.entries())
@@ -66,7 +73,11 @@ def _check_size(result: Any, has_steps: bool) -> None:
 
 
 def _plain(value: Any, key: str = "") -> Any:
-    if value is None or isinstance(value, str | bool) or key in _INTEGER_KEYS:
+    if (
+        value is None
+        or isinstance(value, str | bool)
+        or (key in _INTEGER_KEYS and type(value) is int)
+    ):
         return value
     if isinstance(value, Table):
         nested: dict[str, Any] = {}
@@ -76,11 +87,14 @@ def _plain(value: Any, key: str = "") -> Any:
     if hasattr(value, "_asdict"):
         return {field: _plain(item, field) for field, item in value._asdict().items()}
     if isinstance(value, Mapping):
-        return {name: _plain(item) for name, item in value.items()}
+        return {
+            name: _plain(item, name if key in ("marks", "sheets") else "")
+            for name, item in value.items()
+        }
     if key == "observations":
         return [_observation(seen) for seen in value]
     if isinstance(value, list | tuple):
-        return list(map(_plain, value))
+        return [_plain(item, key) for item in value]
     return full_text(value)
 
 
@@ -100,7 +114,9 @@ def _model(hmm: HMM, as_decimals: bool) -> dict[str, Any]:
         return decimal or full_text(entry.value)
 
     keys = map_entries(number, hmm.as_keys())
-    return keys | ({"observations": _plain(hmm.observations, "observations")} if hmm.observations else {})  # type: ignore[no-any-return]
+    return keys | (
+        {"observations": _plain(hmm.observations, "observations")} if hmm.observations else {}
+    )  # type: ignore[no-any-return]
 
 
 def _name(name: Name) -> dict[str, Any]:
@@ -114,7 +130,11 @@ def _step(step: Step) -> dict[str, Any]:
 def _tree(part: Expression) -> dict[str, Any]:
     """A reference to an earlier step does not repeat that step's value, which may be long."""
     if isinstance(part, Reference):
-        is_repeat = part.written is None and part.name.t is not None and part.name.kind not in ("power", "share")
+        is_repeat = (
+            part.written is None
+            and part.name.t is not None
+            and part.name.kind not in ("power", "share")
+        )
         return _name(part.name) | ({} if is_repeat else {"value": full_text(part.value)})
     if isinstance(part, Number):
         return {"value": full_text(part.value)}

@@ -19,20 +19,28 @@ _ASCII = str.maketrans("−·{}", "-*()")
 def model_file(thing: Any) -> str:
     hmm = getattr(thing, "model", thing)
     if not isinstance(hmm, HMM):
-        raise HMMError("only a model can be written as YAML: that of show, count, train or profile.")
-    keys = map_entries(_typed, hmm.as_keys())
+        raise HMMError(
+            "only a model can be written as YAML: that of show, count, train or profile."
+        )
+    keys = map_entries(typed, hmm.as_keys())
     if hmm.observations:
         keys["observations"] = observation_list(hmm.observations)
-    lines = [f"format: {FORMAT}"]
+    return f"format: {FORMAT}\n" + yaml_lines(keys)
+
+
+def yaml_lines(keys: dict[str, Any]) -> str:
+    lines = []
     for key, value in keys.items():
         if key in ("transitions", "emissions", "densities"):
             lines += [f"{key}:", *(f"  {flow(state)}: {flow(row)}" for state, row in value.items())]
         else:
             lines.append(f"{key}: {flow(value)}")
-    return "\n".join(lines) + "\n"
+    return "".join(line + "\n" for line in lines)
 
 
-def _typed(entry: Expression) -> str:
+def typed(entry: Expression) -> str:
+    """Text that reads back as the same expression."""
+
     def leaf(part: Expression) -> Math | None:
         is_parameter = isinstance(part, Number) and part.text and part.text[0].isalpha()
         return word(part.text) if is_parameter else as_typed(part)  # type: ignore[attr-defined]
@@ -42,7 +50,7 @@ def _typed(entry: Expression) -> str:
 
 def observation_list(observations: Observations) -> list[Any]:
     def frame(seen: tuple[Any, ...]) -> Any:
-        numbers = [_typed(as_written(x)) for x in seen]
+        numbers = [typed(as_written(x)) for x in seen]
         return numbers if numbers[1:] else numbers[0]
 
     return [frame(seen) if isinstance(seen, tuple) else seen or "?" for seen in observations]

@@ -31,10 +31,14 @@ def write_file(path: str | os.PathLike[str], content: str | bytes, overwrite: bo
 def refuse_existing(paths: Iterable[str | os.PathLike[str]]) -> None:
     for path in paths:
         if os.path.lexists(path):
-            raise HMMError(f"{quoted(path)} exists already, and is left as it is. Choose another name.")
+            raise HMMError(
+                f"{quoted(path)} exists already, and is left as it is. Choose another name."
+            )
 
 
 def refuse_inputs(output: str, inputs: Iterable[str]) -> None:
     for path in inputs:
         if os.path.isfile(path) and os.path.exists(output) and os.path.samefile(path, output):
-            raise HMMError(f"{quoted(output)} is one of the input files, and is left as it is. Choose another name.")
+            raise HMMError(
+                f"{quoted(output)} is one of the input files, and is left as it is. Choose another name."
+            )

@@ -51,12 +51,19 @@ def _y_axis(low: float, high: float, title: str) -> Iterator[Shape]:
 
 
 def line_chart(
-    curves: Sequence[Sequence[Point]], x_title: str, y_title: str, caption: str, marks: Sequence[Point] = ()
+    curves: Sequence[Sequence[Point]],
+    x_title: str,
+    y_title: str,
+    caption: str,
+    marks: Sequence[Point] = (),
 ) -> Figure:
     xs, ys = zip(*(point for points in curves for point in points), strict=True)
     across, up = _span(xs), _span([*ys, *(y for _, y in marks)])
     x, y = _scale(*across, 0, _WIDTH), _scale(*up, _HEIGHT, 0)
-    shapes = [*_y_axis(*up, y_title), *_x_axis(*across, _HEIGHT + 6, x_title, isinstance(xs[0], int))]
+    shapes = [
+        *_y_axis(*up, y_title),
+        *_x_axis(*across, _HEIGHT + 6, x_title, isinstance(xs[0], int)),
+    ]
     for points in curves:
         thinned = [*points[:: -(-len(points) // _MOST_POINTS)], points[-1]]
         shapes.append(Line([(x(a), y(b)) for a, b in thinned], "accent", 1.5))
@@ -73,12 +80,24 @@ def belief_chart(hmm: HMM, table: Table, caption: str) -> Figure:
     for row, state in enumerate(states):
         base = row * (tall + 13) + tall
         for level in 0, 1:
-            shapes.append(Line([(0, base - level * tall), (_WIDTH, base - level * tall)], "faint", 0.5))
+            shapes.append(
+                Line([(0, base - level * tall), (_WIDTH, base - level * tall)], "faint", 0.5)
+            )
             shapes.append(Label(_WIDTH + 4, base - level * tall, str(level), "start", "grey", 8))
         shapes.append(Label(-8, base - tall / 2, shortened(state), "end"))
         for t in times:
             height = tall * heights[state, t]
-            shapes.append(Box((t - 0.5) * bar, base - height / 2, min(0.8 * bar, 30), height, "accent", None, radius=0))
+            shapes.append(
+                Box(
+                    (t - 0.5) * bar,
+                    base - height / 2,
+                    min(0.8 * bar, 30),
+                    height,
+                    "accent",
+                    None,
+                    radius=0,
+                )
+            )
     shapes += _x_axis(0.5, len(times) + 0.5, base + 4, "t", are_whole=True)
     if len(times) < len(table.times) or len(states) < len(hmm.emitting):
         caption += f", as far as t = {len(times)} and state {len(states)}"
@@ -94,14 +113,21 @@ def signal_chart(hmm: HMM, observations: Observations, path: Sequence[str] | Non
     shapes = [*_y_axis(*up, "signal" if hmm.dimensions == 1 else "signal (first entry)")]
     if points:
         shapes.append(Line([(x(t), y(value)) for t, value in [*points, points[-1]]], "ink", 0.7))
-    tracks = {state: _HEIGHT + 18 + 13 * row for row, state in enumerate(hmm.emitting[:_MOST_STATES])}
+    tracks = {
+        state: _HEIGHT + 18 + 13 * row for row, state in enumerate(hmm.emitting[:_MOST_STATES])
+    }
     for state, level in tracks.items():
-        shapes += [Line([(0, level), (_WIDTH, level)], "faint", 0.5), Label(-5, level, shortened(state), "end", size=9)]
+        shapes += [
+            Line([(0, level), (_WIDTH, level)], "faint", 0.5),
+            Label(-5, level, shortened(state), "end", size=9),
+        ]
     t = 0.5
     for state, run in groupby([k for k in path or () if k not in hmm.silent][: len(frames)]):
         start, t = t, t + len(list(run))
         if state in tracks:
-            shapes.append(Box(x((start + t) / 2), tracks[state], x(t) - x(start), 8, "accent", None, radius=0))
+            shapes.append(
+                Box(x((start + t) / 2), tracks[state], x(t) - x(start), 8, "accent", None, radius=0)
+            )
     shapes += _x_axis(0.5, len(frames) + 0.5, max(tracks.values()) + 10, "t", are_whole=True)
     cut = f", as far as t = {len(frames)}" if len(frames) < len(observations) else ""
     return Figure(framed(shapes), f"The signal and the decoded states{cut}.")

@@ -32,36 +32,63 @@ def diagram(hmm: HMM, write: Callable[[Expression], str]) -> Figure:
         if entry.value and j in states
     }
     texts = {state: list(_lines(hmm, state, write)) for state in states}
-    labels = {arc: shortened(write(entry)) for arc, entry in arcs.items()} if len(arcs) <= _LABELLED_ARCS else {}
+    labels = (
+        {arc: shortened(write(entry)) for arc, entry in arcs.items()}
+        if len(arcs) <= _LABELLED_ARCS
+        else {}
+    )
     widest = max([text_width(text, 9) for text in labels.values()], default=0)
-    sizes = {k: (max(text_width(line) for line in texts[k]) + 16, 12 * len(texts[k]) + 10) for k in states}
+    sizes = {
+        k: (max(text_width(line) for line in texts[k]) + 16, 12 * len(texts[k]) + 10)
+        for k in states
+    }
     reach = max(hypot(*size) for size in sizes.values())
     side = reach + (widest + 45 + 14 * min(len(states) - 2, 4) if labels else 12)
     radius = side / (2 * sin(pi / len(states))) if states[1:] else 0
     angles = {k: pi + 2 * pi * n / len(states) for n, k in enumerate(states)}
     boxes = {
-        k: Box(radius * cos(angles[k]), radius * sin(angles[k]), *sizes[k], "paper" if k in hmm.silent else "tint", "accent", 1, 8)
+        k: Box(
+            radius * cos(angles[k]),
+            radius * sin(angles[k]),
+            *sizes[k],
+            "paper" if k in hmm.silent else "tint",
+            "accent",
+            1,
+            8,
+        )
         for k in states
     }
-    routes = {(i, j): _loop(boxes[i], angles[i]) if i == j else _bow(boxes[i], boxes[j], (j, i) in arcs) for i, j in arcs}
+    routes = {
+        (i, j): _loop(boxes[i], angles[i]) if i == j else _bow(boxes[i], boxes[j], (j, i) in arcs)
+        for i, j in arcs
+    }
 
     shapes: list[Shape] = []
     for route in routes.values():
         shapes += arrow(Line(route, "ink" if labels else "grey", 0.7 if labels else 0.3))
     taken = list(boxes.values())
     for arc, text in labels.items():
-        label = _placed(text, routes[arc], taken, [r for other, r in routes.items() if other != arc])
+        label = _placed(
+            text, routes[arc], taken, [r for other, r in routes.items() if other != arc]
+        )
         taken.append(label.box)
         shapes += [label.box, label]
     for state, box in boxes.items():
         top = box.y - 6 * (len(texts[state]) - 1)
         name, *details = texts[state]
         shapes += [box, Label(box.x, top, name, size=11)]
-        shapes += [Label(box.x, top + 12 * n, line, colour="grey", size=9) for n, line in enumerate(details, 1)]
-    caption = "The states and their transitions" + ("" if labels else ", which are too many to label")
+        shapes += [
+            Label(box.x, top + 12 * n, line, colour="grey", size=9)
+            for n, line in enumerate(details, 1)
+        ]
+    caption = "The states and their transitions" + (
+        "" if labels else ", which are too many to label"
+    )
     if len(states) < len(hmm.states):
         caption += f" (the first {len(states)} states of {len(hmm.states)})"
-    return Figure(framed(shapes), caption + (". Silent states are unshaded." if hmm.silent else "."))
+    return Figure(
+        framed(shapes), caption + (". Silent states are unshaded." if hmm.silent else ".")
+    )
 
 
 def _lines(hmm: HMM, state: str, write: Callable[[Expression], str]) -> Iterator[str]:
@@ -83,10 +110,17 @@ def _bow(source: Box, target: Box, is_two_way: bool) -> list[Point]:
 
 
 def _loop(box: Box, angle: float) -> list[Point]:
-    inside = min(box.width / 2 / (abs(cos(angle)) + 1e-9), box.height / 2 / (abs(sin(angle)) + 1e-9))
+    inside = min(
+        box.width / 2 / (abs(cos(angle)) + 1e-9), box.height / 2 / (abs(sin(angle)) + 1e-9)
+    )
     edge = box.x + (inside - 5) * cos(angle), box.y + (inside - 5) * sin(angle)
-    one, other = ((edge[0] + 72 * cos(angle + turn), edge[1] + 72 * sin(angle + turn)) for turn in (-0.62, 0.62))
-    return [point for point in curve(edge, one, other, edge, pieces=60) if not box.holds(point, 0.5)]
+    one, other = (
+        (edge[0] + 72 * cos(angle + turn), edge[1] + 72 * sin(angle + turn))
+        for turn in (-0.62, 0.62)
+    )
+    return [
+        point for point in curve(edge, one, other, edge, pieces=60) if not box.holds(point, 0.5)
+    ]
 
 
 def _placed(text: str, route: list[Point], taken: list[Box], others: list[list[Point]]) -> Label:

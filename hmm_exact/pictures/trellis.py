@@ -39,13 +39,18 @@ class Trellis:
 
     def figure(self, width: float = 450) -> Figure:
         """With an endless `width`, all columns stand in one band."""
-        states, times = self.hmm.states[:_MOST_STATES], range(0 if self.hmm.silent else 1, self.length + 1)
+        states, times = (
+            self.hmm.states[:_MOST_STATES],
+            range(0 if self.hmm.silent else 1, self.length + 1),
+        )
         room = width - max(text_width(shortened(state)) for state in (*states, "seen")) - 14
         labels: dict[Cell, str] = {}
         if len(states) <= 12 and (len(times) <= 24 or room > 1e6):
             labels = {(k, t): self.label(k, t) for t in times for k in states if self._exists(k, t)}
         for texts in labels, {}:
-            widest = max([*(text_width(text, 9) + 10 for text in texts.values()), 20 if texts else 9])
+            widest = max(
+                [*(text_width(text, 9) + 10 for text in texts.values()), 20 if texts else 9]
+            )
             size = (widest, 18 if texts else 9)
             heads = max(text_width(shortened(self.seen(t), 10), 9) for t in times[1:60] or [1])
             pitch = max(widest + (34 if texts else 14), heads + 6), 32 if texts else 17
@@ -60,7 +65,9 @@ class Trellis:
             for n, band in enumerate(bands)
             for shape in self._band(states, band, n * band_height, size, pitch, texts)
         ]
-        return Figure(framed(shapes), self._caption(bands[-1][-1], len(states), bool(texts), shapes))
+        return Figure(
+            framed(shapes), self._caption(bands[-1][-1], len(states), bool(texts), shapes)
+        )
 
     def _caption(self, last: int, rows: int, has_values: bool, shapes: list[Shape]) -> str:
         caption = "The trellis" + ("" if has_values else ", without its values")
@@ -78,7 +85,13 @@ class Trellis:
         return t > 0 or state in self.hmm.silent
 
     def _band(
-        self, states: tuple[str, ...], times: range, top: float, size: Point, pitch: Point, texts: dict[Cell, str]
+        self,
+        states: tuple[str, ...],
+        times: range,
+        top: float,
+        size: Point,
+        pitch: Point,
+        texts: dict[Cell, str],
     ) -> Iterator[Shape]:
         boxes = {
             (state, t): Box(n * pitch[0], top + row * pitch[1], *size, radius=4.4)
@@ -104,7 +117,7 @@ class Trellis:
         links = sorted(self._links(boxes), key=lambda link: (link[2], link[:2] in best))
         for source, target, winners in links:
             points = _joining(boxes[target], boxes[source])
-            key = f"link {self._key(source)} {self._key(target)}"
+            key = f"link {cell_key(self.hmm, source)} {cell_key(self.hmm, target)}"
             if (source, target) in best:
                 yield Group(key, arrow(Line(points, "accent", 2 if texts else 1.5, winners > 1)))
             elif winners:
@@ -112,12 +125,11 @@ class Trellis:
             else:
                 yield Group(key, [Line(points, "faint" if self.pointers else "grey", 0.5)])
         for cell, box in boxes.items():
-            shown = box._replace(fill="tint", outline="accent", line_width=1.8) if cell in path else box
+            shown = (
+                box._replace(fill="tint", outline="accent", line_width=1.8) if cell in path else box
+            )
             text = [Label(box.x, box.y, texts[cell], size=9)] if texts.get(cell) else []
-            yield Group(f"cell {self._key(cell)}", [shown, *text])
-
-    def _key(self, cell: Cell) -> str:
-        return f"{self.hmm.index[cell[0]]}-{cell[1]}"
+            yield Group(f"cell {cell_key(self.hmm, cell)}", [shown, *text])
 
     def _links(self, boxes: dict[Cell, Box]) -> Iterator[tuple[Cell, Cell, int]]:
         """Each transition to draw, and among how many winners it is; 0 if it is none."""
@@ -130,11 +142,18 @@ class Trellis:
                     yield origin, (state, t), len(winners) if source in winners else 0
 
 
+def cell_key(hmm: HMM, cell: Cell) -> str:
+    """What a page calls a cell: by position, since a state's name may be any text."""
+    return f"{hmm.index[cell[0]]}-{cell[1]}"
+
+
 def _joining(target: Box, source: Box) -> list[Point]:
     """From a cell back to one that it reads."""
     if target.x == source.x:  # a silent state reads its own column
         x = target.x + target.width / 2
-        return curve((x, target.y), (x + 14, target.y), (x + 14, source.y), (x, source.y), pieces=12)
+        return curve(
+            (x, target.y), (x + 14, target.y), (x + 14, source.y), (x, source.y), pieces=12
+        )
     tilt = max(-4, min(4, (source.y - target.y) / 10))
     return [
         (target.x - target.width / 2, target.y + tilt),

@@ -38,7 +38,8 @@ def cleaned(text: str, source: str) -> Located:
     limits.within(len(text), limits.FILE_BYTES, "characters", Place(source))
     if re.search("[\0-\x08\ud800-\udfff]", text):
         raise HMMError(
-            "this is not plain text. Save it as UTF-8 text; from a spreadsheet, as CSV.", Place(source)
+            "this is not plain text. Save it as UTF-8 text; from a spreadsheet, as CSV.",
+            Place(source),
         )
     text = re.sub("\r\n?|[\v\f\x85\u2028\u2029]", "\n", unicodedata.normalize("NFC", text))
     text = re.sub("[\xa0\u2000-\u200a\u202f\u3000]", " ", text)

@@ -30,7 +30,12 @@ class Section:
     def grid(self) -> list[Cells]:
         """The rows of a table with its header first, turned if it is declared to run by column."""
         rows = [row for row in self.rows if row[1:]]  # a lone cell is a heading or a footnote
-        if len(rows) > 1 and len(rows[0]) == len(rows[1]) - 1 and rows[0][0] and rows[0] is not self.rows[0]:
+        if (
+            len(rows) > 1
+            and len(rows[0]) == len(rows[1]) - 1
+            and rows[0][0]
+            and rows[0] is not self.rows[0]
+        ):
             rows[0] = [Located("", rows[0][0].place), *rows[0]]  # a header with no corner
         corners = [self.rows[0][0], *(row[0] for row in rows[:1])]
         if any(re.search(rf"{_BY_COLUMN}|^to *[\\/] *from$", corner) for corner in corners):
@@ -47,7 +52,9 @@ class Section:
             pairs = lines if is_numeric(lines[0][1]) else lines[1:]
             return paired([name for name, _ in pairs], [value for _, value in pairs])
         if len(rows) != 2:
-            raise HMMError(f"{self.key} needs a row of names, and a row of values below it.", self.key)
+            raise HMMError(
+                f"{self.key} needs a row of names, and a row of values below it.", self.key
+            )
         names, values = rows
         if names is self.rows[0] or not names[0] or not is_numeric(values[0]):
             is_aligned = not (names is self.rows[0] and is_numeric(values[0]))
@@ -70,14 +77,21 @@ def paired(names: Cells, values: Cells) -> dict[str, Located]:
     cells: dict[str, Located] = {}
     for name, value in zip(names, values, strict=False):
         if value and (not name or name in cells):
-            raise HMMError(f"{quoted(name)} is given twice." if name else f"{quoted(value)} has no name.", value)
+            raise HMMError(
+                f"{quoted(name)} is given twice." if name else f"{quoted(value)} has no name.",
+                value,
+            )
         if re.fullmatch(r"[34]\d{4}", value):
-            raise HMMError(f"{value} looks like a fraction that a spreadsheet turned into a date.", value)
+            raise HMMError(
+                f"{value} looks like a fraction that a spreadsheet turned into a date.", value
+            )
         cells |= {name: value} if value else {}
     return cells
 
 
-def read_sections(text: Located, vocabulary: Vocabulary, states: Container[str] = ()) -> list[Section]:
+def read_sections(
+    text: Located, vocabulary: Vocabulary, states: Container[str] = ()
+) -> list[Section]:
     """Rows above the first key are a title. A row that starts with a state's name is never a key."""
 
     def key_of(row: Cells) -> str | None:
@@ -118,9 +132,14 @@ def _readings(text: Located) -> Iterator[list[Cells]]:
         if separator in text:
             reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
             try:
-                yield [[Located(_cell(c), Place(source, reader.line_num)) for c in row] for row in reader]
+                yield [
+                    [Located(_cell(c), Place(source, reader.line_num)) for c in row]
+                    for row in reader
+                ]
             except csv.Error as error:
-                raise HMMError(f"not a valid table: {error}.", Place(source, reader.line_num)) from None
+                raise HMMError(
+                    f"not a valid table: {error}.", Place(source, reader.line_num)
+                ) from None
     yield [[Located(cell, place) for cell in _spaced_cells(line)] for place, line in numbered]
 
 
@@ -130,7 +149,9 @@ def _cell(text: str) -> str:
 
 
 def _spaced_cells(line: str) -> list[str]:
-    is_heading = not re.search(r"\d|\s\s", line.strip()) and re.search(r"(?i)prob|matrix|by col", line)
+    is_heading = not re.search(r"\d|\s\s", line.strip()) and re.search(
+        r"(?i)prob|matrix|by col", line
+    )
     return [line.strip()] if is_heading else [""] * line.startswith("   ") + line.split()
 
 
@@ -147,4 +168,7 @@ def _trimmed(rows: list[Cells]) -> list[Cells]:
     """Without empty rows, empty columns on the left, or empty cells on the right."""
     filled = [(row, [n for n, cell in enumerate(row) if cell]) for row in rows if any(row)]
     margin = min((used[0] for _, used in filled if used[1:]), default=0)
-    return [row[min(margin, used[0]) if used[1:] or used[0] <= margin else used[0] - 1 : used[-1] + 1] for row, used in filled]
+    return [
+        row[min(margin, used[0]) if used[1:] or used[0] <= margin else used[0] - 1 : used[-1] + 1]
+        for row, used in filled
+    ]

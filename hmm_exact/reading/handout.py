@@ -26,7 +26,9 @@ STATEMENT = re.compile(
     re.VERBOSE,
 )
 _BEGINNINGS, _ENDINGS = {"start", "begin", "<s>", "0"}, {"end", "stop", "</s>"}
-_SPELLINGS = "Write lines such as P(F) = 1/2, P(L|F) = 0.4, F -> L: 0.4, e_L(6) = 1/2 or X = 2; 6; 6."
+_SPELLINGS = (
+    "Write lines such as P(F) = 1/2, P(L|F) = 0.4, F -> L: 0.4, e_L(6) = 1/2 or X = 2; 6; 6."
+)
 
 
 class _Fact(NamedTuple):
@@ -66,7 +68,9 @@ def _facts(line: Located, statements: list[re.Match[str]]) -> Iterator[tuple[_Fa
     for statement, end in zip(statements, ends, strict=True):
         fact = _fact(line, statement)
         waiting += [*(_between(waiting[-1], fact) if has_dots else ()), fact]
-        value = re.sub(r"(\band|\.)$", "", line[statement.end() : end].strip(" \t,;$")).strip(" \t,;$")
+        value = re.sub(r"(\band|\.)$", "", line[statement.end() : end].strip(" \t,;$")).strip(
+            " \t,;$"
+        )
         has_dots = bool(re.fullmatch(r"(\.{2,}|…|⋯|\\[lc]?dots)\s*=", value))
         if value and not has_dots:
             yield from ((each, piece_of(line, value)) for each in waiting)
@@ -80,12 +84,16 @@ def _between(first: _Fact, last: _Fact) -> list[_Fact]:
     if first.state != last.state or not (low.isdecimal() and high.isdecimal()):
         raise HMMError("dots can stand for whole numbers only. Write the others out.", first.state)
     limits.within(int(high) - int(low), limits.STATES, "names behind the dots", first.state)
-    return [first._replace(other=piece_of(first.state, str(n))) for n in range(int(low) + 1, int(high))]
+    return [
+        first._replace(other=piece_of(first.state, str(n))) for n in range(int(low) + 1, int(high))
+    ]
 
 
 def _fact(line: Located, found: re.Match[str]) -> _Fact:
     def name(text: str) -> Located:
-        return piece_of(line, re.sub(r"^_?[({](.*)[)}]$|^_(.*)", r"\1\2", text.strip()).strip("'\"‘’“”"))
+        return piece_of(
+            line, re.sub(r"^_?[({](.*)[)}]$|^_(.*)", r"\1\2", text.strip()).strip("'\"‘’“”")
+        )
 
     if found["start"]:
         return _Fact("start", name(found["start"]))
@@ -106,15 +114,26 @@ def _fact(line: Located, found: re.Match[str]) -> _Fact:
     if not variables[0]:
         return _Fact("either", condition[0], outcome)
     letters = [re.sub(r"(?<=.)[_({]?(t|i|n|\d)\b.*|[_({'′].*", "", v).lower() for v in variables]
-    is_transition = letters[0] == letters[1] if letters[1] else letters[0] in ("z", "q", "π", "state", "next")
+    is_transition = (
+        letters[0] == letters[1] if letters[1] else letters[0] in ("z", "q", "π", "state", "next")
+    )
     return _Fact("transitions" if is_transition else "emissions", condition[0], outcome)
 
 
 def _assembled(facts: list[tuple[_Fact, Located]], keys: dict[str, Any]) -> dict[str, Any]:
     states = {fact.state for fact, _ in facts if fact.kind in ("start", "prior", "emissions")}
-    states |= {f.state for f, _ in facts if f.kind in ("either", "transitions") and f.state.lower() not in _BEGINNINGS}
-    states |= {name for key in ("states", "silent") for name in declared_names(keys.get(key, ()), key)}  # type: ignore[misc]
-    symbols = {*declared_names(keys.get("symbols", ()), "symbols"), *split_words(keys.get("observations", ""), ())}
+    states |= {
+        f.state
+        for f, _ in facts
+        if f.kind in ("either", "transitions") and f.state.lower() not in _BEGINNINGS
+    }
+    states |= {
+        name for key in ("states", "silent") for name in declared_names(keys.get(key, ()), key)
+    }  # type: ignore[misc]
+    symbols = {
+        *declared_names(keys.get("symbols", ()), "symbols"),
+        *split_words(keys.get("observations", ""), ()),
+    }
     symbols |= {fact.other for fact, _ in facts if fact.kind == "emissions" and fact.other}
     repeats = Counter(fact for fact, _ in facts)
 
@@ -149,5 +168,7 @@ def _split_arc(index: Located, states: set[Located]) -> _Fact:
     known = [(i, j) for i, j in cuts if (i in states or i in _BEGINNINGS) and j in states]
     pairs = [tuple(parts)] if len(parts) == 2 else known or cuts
     if len(pairs) != 1:
-        raise HMMError(f"which two states are {quoted(index)}? Put a comma between them: a_{{F,L}}.", index)
+        raise HMMError(
+            f"which two states are {quoted(index)}? Put a comma between them: a_{{F,L}}.", index
+        )
     return _Fact("transitions", piece_of(index, pairs[0][0]), piece_of(index, pairs[0][1]))

@@ -33,7 +33,9 @@ class Vocabulary:
         """The mapping under its proper keys, which keep their places. Empty ones are dropped."""
         if not isinstance(tree, Mapping):
             found = "a list" if is_list(tree) else quoted(tree)
-            raise HMMError(f"{what} has keys such as `{self.keys[-1]}:`, but this is {found}.", tree)
+            raise HMMError(
+                f"{what} has keys such as `{self.keys[-1]}:`, but this is {found}.", tree
+            )
         keys: dict[str, Any] = {}
         for given, value in tree.items():
             if str(given).lower() == "format":
@@ -44,7 +46,11 @@ class Vocabulary:
             if key in keys:
                 raise HMMError(f"{quoted(key)} is given twice.", given)
             keys[Located(key, place_of(given))] = value
-        return {k: None if v in ("", "null", "~") else v for k, v in keys.items()} if place_of(tree) else keys
+        return (
+            {k: None if v in ("", "null", "~") else v for k, v in keys.items()}
+            if place_of(tree)
+            else keys
+        )
 
 
 def _check_format(version: Any) -> None:

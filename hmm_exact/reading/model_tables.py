@@ -52,19 +52,25 @@ def _with_start_rows_rejoined(sections: list[Section]) -> list[Section]:
 def _table(section: Section) -> tuple[Cells, dict[str, dict[str, Located]]]:
     (_, *header), *rows = section.grid() or [[section.key]]
     if not rows:
-        raise HMMError(f"{section.key} needs a row of names, and a row for each state.", section.key)
+        raise HMMError(
+            f"{section.key} needs a row of names, and a row for each state.", section.key
+        )
     if header[-1].lower() in ("total", "sum") and all(row[-1].strip("0.,%") == "1" for row in rows):
         header, rows = header[:-1], [row[:-1] for row in rows]
     table = {}
     for state, *cells in rows:
         if not state or state in table:
-            problem = f"{quoted(state)} has two rows." if state else "this row does not name its state."
+            problem = (
+                f"{quoted(state)} has two rows." if state else "this row does not name its state."
+            )
             raise HMMError(problem, state)
         table[state] = paired(header, cells)
     return header, table  # type: ignore[return-value]
 
 
-def _taken_from_transitions(header: Cells, table: dict[Any, dict[Any, Located]]) -> dict[Located, Any]:
+def _taken_from_transitions(
+    header: Cells, table: dict[Any, dict[Any, Located]]
+) -> dict[Located, Any]:
     """Take out a row for the start and a column for the end, unless states have those names."""
     found: dict[Located, Any] = {}
     for label in list(table):

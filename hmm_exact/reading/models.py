@@ -15,14 +15,19 @@ from hmm_exact.reading.keys import Vocabulary
 from hmm_exact.reading.yaml_tree import read_yaml
 
 _EXAMPLES = FilePath(__file__).parent.parent / "example_models"
-_VOCABULARY = Vocabulary(
+MODEL_KEYS = Vocabulary(
     ["by_column", *(key for key in KEYS if key != "transitions"), "transitions"],
     dict.fromkeys(("initial", "initial_state", "starting", "begin", "pi", "π"), "start")
     | dict.fromkeys(("obs", "sequence", "rolls"), "observations")
-    | {"unnormalized": "unnormalised", "alphabet": "symbols", "hidden_states": "states", "stop": "end"},
+    | {
+        "unnormalized": "unnormalised",
+        "alphabet": "symbols",
+        "hidden_states": "states",
+        "stop": "end",
+    },
 )
-_HANDOUT_VOCABULARY = Vocabulary(
-    _VOCABULARY.keys, {**_VOCABULARY.synonyms, "x": "observations", "o": "observations"}
+_HANDOUT_KEYS = Vocabulary(
+    MODEL_KEYS.keys, {**MODEL_KEYS.synonyms, "x": "observations", "o": "observations"}
 )
 
 
@@ -74,9 +79,11 @@ def looks_like_tables(text: Located, vocabulary: Vocabulary) -> bool:
 
 def read_model(text: Located) -> HMM:
     with blaming(text):
-        keys = _VOCABULARY.canonical(_tree(text), "a model")
+        keys = MODEL_KEYS.canonical(_tree(text), "a model")
         if not keys:
-            raise HMMError("there is no model here. `hmm-exact examples casino` prints one to start from.")
+            raise HMMError(
+                "there is no model here. `hmm-exact examples casino` prints one to start from."
+            )
         for key in _by_column(keys.pop("by_column", None)):
             keys[key] = _transposed(keys.get(key), key)
         return HMM(**keys)
@@ -84,17 +91,21 @@ def read_model(text: Located) -> HMM:
 
 def _tree(text: Located) -> Any:
     if not source_of(text).lower().endswith((".yaml", ".yml", ".json")) and text.strip():
-        is_yaml = re.search(r"""(?im)^[ \t{"']*transitions["']?:\s*(#.*\s*)*([-{\[]|[^\s(>]+:\s)""", text)
-        if not is_yaml and re.search(r"\) *[=:]|\] *=|->|→|_\S+ *=", re.sub(r"(?m)^\s*#.*", "", text)):
+        is_yaml = re.search(
+            r"""(?im)^[ \t{"']*transitions["']?:\s*(#.*\s*)*([-{\[]|[^\s(>]+:\s)""", text
+        )
+        if not is_yaml and re.search(
+            r"\) *[=:]|\] *=|->|→|_\S+ *=", re.sub(r"(?m)^\s*#.*", "", text)
+        ):
             from hmm_exact.reading.handout import STATEMENT, handout_keys
 
             if STATEMENT.search(text):
-                return handout_keys(text, _HANDOUT_VOCABULARY)
-        if not is_yaml and looks_like_tables(text, _VOCABULARY):
+                return handout_keys(text, _HANDOUT_KEYS)
+        if not is_yaml and looks_like_tables(text, MODEL_KEYS):
             from hmm_exact.reading.grids import read_sections
             from hmm_exact.reading.model_tables import model_keys
 
-            return model_keys(read_sections(text, _VOCABULARY))
+            return model_keys(read_sections(text, MODEL_KEYS))
     return read_yaml(text)
 
 
@@ -107,10 +118,27 @@ def _by_column(given: Any) -> list[str]:
 
 
 def _transposed(table: Any, key: str) -> Any:
-    rows = list(table.values()) if isinstance(table, Mapping) else table if is_list(table) else [None]
+    rows = (
+        list(table.values()) if isinstance(table, Mapping) else table if is_list(table) else [None]
+    )
     if isinstance(table, Mapping) and all(isinstance(row, Mapping) for row in rows):
         states = dict.fromkeys(state for row in rows for state in row)
         return {k: {name: row[k] for name, row in table.items() if k in row} for k in states}
     if is_list(table) and all(isinstance(row, list) and len(row) == len(rows[0]) for row in rows):
         return [list(column) for column in zip(*rows, strict=True)]
-    raise HMMError(f"to run by column, {key} must be all mappings, or all lists of one length.", table)
+    raise HMMError(
+        f"to run by column, {key} must be all mappings, or all lists of one length.", table
+    )
+
+
+def read_values(text: str) -> dict[str, str]:
+    """Values for parameters, from `p=1/3, q=0.2`."""
+    values = {}
+    for setting in filter(str.strip, re.split(r"[,;]\s*(?=[^\W\d]\w*\s*=)", text)):
+        name, sign, value = setting.partition("=")
+        if not sign or name.strip() in values:
+            raise HMMError(
+                f"give each parameter once, with its value: p=1/3, not {quoted(setting)}."
+            )
+        values[name.strip()] = value.strip()
+    return values

@@ -7,7 +7,7 @@ from typing import Any
 
 from hmm_exact.errors import HMMError, Located, blaming, counted, listed, quoted, unknown
 from hmm_exact.model import HMM, Observations
-from hmm_exact.model.names import find_names, is_list, read_names
+from hmm_exact.model.names import declared_names, find_names, is_list, read_names
 from hmm_exact.numbers.expressions import Name
 from hmm_exact.reading.files import Path, cleaned, read_file
 from hmm_exact.reading.grids import Section, read_sections
@@ -15,16 +15,46 @@ from hmm_exact.reading.keys import Vocabulary
 from hmm_exact.reading.models import looks_like_tables
 from hmm_exact.reading.yaml_tree import read_yaml
 
-TABLES = {kind: kind for kind in ("viterbi", "forward", "backward", "posterior", "predicted", "filter")}
+TABLES = {
+    kind: kind for kind in ("viterbi", "forward", "backward", "posterior", "predicted", "filter")
+}
 TABLES["pointers"] = "pointer"
+_ASKED = {
+    "viterbi": ("viterbi", "pointer", "path", "probability"),
+    "forward": ("forward", "likelihood"),
+    "backward": ("backward", "likelihood"),
+    "posterior": ("forward", "backward", "likelihood", "posterior"),
+    "filter": ("predicted", "filter"),
+}
 _SINGLES = ("path", "probability", "likelihood", "posterior_path")
 _BY_PATH = {"paths": "joint", "path_posteriors": "path_posterior"}
-_MODEL_PARTS = {"start": "start", "prior": "prior", "end": "end", "transitions": "transition", "emissions": "emission"}
+_MODEL_PARTS = {
+    "start": "start",
+    "prior": "prior",
+    "end": "end",
+    "transitions": "transition",
+    "emissions": "emission",
+}
 _SETTINGS = {"predict": ("steps",), "count": ("add", "with_end"), "train": ("keep", "method")}
 _VOCABULARY = Vocabulary(
-    ["name", "observations", *_SINGLES, *_BY_PATH, "pairs", "stationary", *_SETTINGS, *reversed(TABLES)],
+    [
+        "name",
+        "observations",
+        *_SINGLES,
+        *_BY_PATH,
+        "pairs",
+        "stationary",
+        *_SETTINGS,
+        *reversed(TABLES),
+    ],
     {"v": "viterbi", "ptr": "pointers", "backpointers": "pointers", "best_path": "path"}
-    | {"alpha": "forward", "beta": "backward", "gamma": "posterior", "xi": "pairs", "student": "name"}
+    | {
+        "alpha": "forward",
+        "beta": "backward",
+        "gamma": "posterior",
+        "xi": "pairs",
+        "student": "name",
+    }
     | {"p(x)": "likelihood", "posteriors": "posterior", "filtered": "filter"},
 )
 
@@ -43,7 +73,9 @@ def sheet_keys(given: Path | Mapping[str, Any], hmm: HMM) -> dict[str, Any]:
     """The keys of a sheet that is given as a mapping, as text of several lines, or as a file."""
     if isinstance(given, Mapping):
         return _VOCABULARY.canonical(given, "an answer sheet")
-    is_text = isinstance(given, str) and ("\n" in given or (": " in given and not os.path.exists(given)))
+    is_text = isinstance(given, str) and (
+        "\n" in given or (": " in given and not os.path.exists(given))
+    )
     text = cleaned(str(given), "the sheet") if is_text else read_file(given)
     with blaming(text):
         if text.strip() and looks_like_tables(text, _VOCABULARY):
@@ -60,10 +92,19 @@ def _from_sections(sections: list[Section], hmm: HMM) -> dict[str, Any]:
             raise HMMError(f"{quoted(key)} is given twice.", key)
         if key in TABLES:
             rows = section.grid()
-            while rows and rows[0][0].casefold() not in states and (len(rows) == len(section.grid()) or rows[0][0].lower() in ("", "t", "x", "x_t")):
+            while (
+                rows
+                and rows[0][0].casefold() not in states
+                and (
+                    len(rows) == len(section.grid()) or rows[0][0].lower() in ("", "t", "x", "x_t")
+                )
+            ):
                 rows = rows[1:]  # the times and the observations above the table
             if len({row[0] for row in rows}) < len(rows):
-                raise HMMError(f"{key} has two rows of one name. If time runs down it, call it `{key} by column`.", key)
+                raise HMMError(
+                    f"{key} has two rows of one name. If time runs down it, call it `{key} by column`.",
+                    key,
+                )
             keys[key] = {state: row for state, *row in rows}
         elif key in ("stationary", *_BY_PATH):
             keys[key] = section.by_name()
@@ -82,7 +123,9 @@ def read_sheet(given: Path | Mapping[str, Any], hmm: HMM, observations: Observat
         if observations and own != observations:
             shown = [" ".join(map(str, sequence[:12])) for sequence in (own, observations)]
             detail = "" if hmm.densities else f": {shown[0]} against {shown[1]}"
-            raise HMMError(f"the sheet's observations differ from the problem's{detail}.", keys["observations"])
+            raise HMMError(
+                f"the sheet's observations differ from the problem's{detail}.", keys["observations"]
+            )
         observations = own
     reader, answers, settings = _Reader(hmm, observations), {}, {}
     for key, value in keys.items():
@@ -90,8 +133,22 @@ def read_sheet(given: Path | Mapping[str, Any], hmm: HMM, observations: Observat
             if key in _SETTINGS:
                 value = _mapping(value)
                 settings[str(key)] = {k: value.pop(k) for k in _SETTINGS[key] if k in value}
-            answers |= {name: None if is_blank(cell) else cell for name, cell in reader.part(key, value)}
+            if key == "count" and "end" in value:
+                settings["count"]["with_end"] = True
+            answers |= {
+                name: None if is_blank(cell) else cell for name, cell in reader.part(key, value)
+            }
     return Sheet(os.fspath(given) if is_file else "the sheet", observations, answers, settings)  # type: ignore[arg-type]
+
+
+def kinds_asked(questions: Any) -> list[str]:
+    """What a student fills in for these questions, in order."""
+    names = declared_names(questions, "the tables")
+    for name in names:
+        if name not in _ASKED:
+            raise unknown("table", name, _ASKED)
+    kinds = [kind for name in names for kind in _ASKED[name]]
+    return list(dict.fromkeys(reversed(kinds)))[::-1]
 
 
 def is_blank(cell: Any) -> bool:
@@ -141,7 +198,9 @@ class _Reader:
             return dict(zip(known, items, strict=True))
         found: dict[str, Any] = {}
         for given, cell in _mapping(value).items():
-            name, *others = find_names([given if isinstance(given, str) else str(given)], known, noun) or [""]
+            name, *others = find_names(
+                [given if isinstance(given, str) else str(given)], known, noun
+            ) or [""]
             if others or not name:
                 raise unknown(noun, given, known)
             if name in found:
@@ -149,16 +208,33 @@ class _Reader:
             found[name] = cell
         return found
 
-    def _entries(self, kind: str, value: Any, known: tuple[str, ...], noun: str, *of: str) -> Iterator[tuple[Name, Any]]:
+    def _entries(
+        self, kind: str, value: Any, known: tuple[str, ...], noun: str, *of: str
+    ) -> Iterator[tuple[Name, Any]]:
         for name, cell in self._by_name(value, known, noun).items():
             yield Name(kind, (*of, name)), cell
 
-    def _row(self, kind: str, of: tuple[str, ...], row: Any, length: int) -> Iterator[tuple[Name, Any]]:
+    def _row(
+        self, kind: str, of: tuple[str, ...], row: Any, length: int
+    ) -> Iterator[tuple[Name, Any]]:
         if isinstance(row, str):
-            separator = ";" if ";" in row else ", " if ", " in row else "," if kind == "pointer" and "," in row else None
-            row = [Located(cell.strip(), getattr(row, "place", None)) for cell in (row.split(separator) if length > 1 else [row])]
+            separator = (
+                ";"
+                if ";" in row
+                else ", "
+                if ", " in row
+                else ","
+                if kind == "pointer" and "," in row
+                else None
+            )
+            row = [
+                Located(cell.strip(), getattr(row, "place", None))
+                for cell in (row.split(separator) if length > 1 else [row])
+            ]
         if isinstance(row, Mapping):
-            raise HMMError(f"write the row of {listed(of)} as a list, with a cell for each time.", row)
+            raise HMMError(
+                f"write the row of {listed(of)} as a list, with a cell for each time.", row
+            )
         cells = list(row) if is_list(row) else [row]
         if not is_blank(cells[length:]):
             raise HMMError(
@@ -169,14 +245,19 @@ class _Reader:
             )
         for t in range(1, length + 1):
             cell = cells[t - 1] if t <= len(cells) else None
-            yield Name(kind, of, t), None if cell == "null" and cell not in self.hmm.states else cell
+            yield (
+                Name(kind, of, t),
+                None if cell == "null" and cell not in self.hmm.states else cell,
+            )
 
     def _prediction(self, parts: dict[str, Any]) -> Iterator[tuple[Name, Any]]:
         for key, value in parts.items():
             if key == "ended":
                 yield Name("ended"), value
             elif key in ("state", "symbol"):
-                kind, known = ("ahead", self.hmm.states) if key == "state" else (key, self.hmm.symbols)
+                kind, known = (
+                    ("ahead", self.hmm.states) if key == "state" else (key, self.hmm.symbols)
+                )
                 yield from self._entries(str(kind), value, known, key)
             else:
                 raise unknown("key", key, ["steps", "state", "symbol", "ended"])
@@ -190,6 +271,8 @@ class _Reader:
             if not key.endswith("s"):
                 yield from self._entries(kind, value, states, "state")
                 continue
-            known, noun = (states, "state") if key == "transitions" else (self.hmm.symbols, "symbol")
+            known, noun = (
+                (states, "state") if key == "transitions" else (self.hmm.symbols, "symbol")
+            )
             for state, row in self._by_name(value, states, "state").items():
                 yield from self._entries(kind, row, known, noun, state)

@@ -42,7 +42,9 @@ def body(document: Document, ems_wide: float = 44) -> str:
     title = [Heading(document.title, level=0)] if document.title else []
     blocks = (_block(block, Page(ems_wide)) for block in [*title, *document.blocks])
     # These classes keep a notebook's MathJax from reading a name such as $x as mathematics.
-    return '<div class="hmm-exact tex2jax_ignore mathjax_ignore">\n' + "\n".join(blocks) + "\n</div>"
+    return (
+        '<div class="hmm-exact tex2jax_ignore mathjax_ignore">\n' + "\n".join(blocks) + "\n</div>"
+    )
 
 
 def _text(text: str) -> str:

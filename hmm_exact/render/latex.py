@@ -24,7 +24,9 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage{amsmath}
 \usepackage{tikz}
 \begin{document}"""
-_FRAGMENT_NOTE = r"% Needs \usepackage{amsmath}. Pictures appear if the preamble has \usepackage{tikz}."
+_FRAGMENT_NOTE = (
+    r"% Needs \usepackage{amsmath}. Pictures appear if the preamble has \usepackage{tikz}."
+)
 _SETTINGS = r"\begingroup\raggedright\allowdisplaybreaks\setlength{\parskip}{0.5em}"
 _LINES_A_DISPLAY = 60  # amsmath holds a whole display in memory
 
@@ -35,7 +37,9 @@ def render(document: Document, is_whole: bool = True) -> str:
     title = [Heading(document.title, level=0)] if document.title else []
     body = ["\n".join(_block(block, page)) for block in [*title, *document.blocks]]
     parts = [_SETTINGS, *body, r"\par\endgroup"]
-    text = "\n\n".join([_PREAMBLE, *parts, r"\end{document}"] if is_whole else [_FRAGMENT_NOTE, *parts])
+    text = "\n\n".join(
+        [_PREAMBLE, *parts, r"\end{document}"] if is_whole else [_FRAGMENT_NOTE, *parts]
+    )
     return text.replace("\n\n\\begin{flalign*}", "\n\\begin{flalign*}") + "\n"
 
 
@@ -66,7 +70,9 @@ def _block(block: Block, page: Page) -> Iterator[str]:
 def _inline(inline: Inline, page: Page) -> str:
     """Broken into pieces, so that neither a long formula nor a long word crosses the margin."""
     if not isinstance(inline, str):
-        return "\n".join(f"${tex(piece)}$" for piece in page.broken(inline, 0.7 * page.width) if piece)
+        return "\n".join(
+            f"${tex(piece)}$" for piece in page.broken(inline, 0.7 * page.width) if piece
+        )
     pieces = []
     for number, text in enumerate(inline.split(" ")):
         is_long = page.width_of(words(text)) > page.width / 3
@@ -83,7 +89,10 @@ def _table(grid: Grid) -> Iterator[str]:
         is_tall = any(map(has_fraction, row)) or (grid.is_form and number > len(grid.head))
         strut = "\\rule[-2.3ex]{0pt}{6.1ex}" if is_tall else "\\rule[-0.9ex]{0pt}{3.2ex}"
         blank = "\\hspace{5em}" if grid.is_form else ""
-        cells = [f"$\\displaystyle {tex(cell)}$" if cell else blank * bool(n) for n, cell in enumerate(row)]
+        cells = [
+            f"$\\displaystyle {tex(cell)}$" if cell else blank * bool(n)
+            for n, cell in enumerate(row)
+        ]
         is_ruled = number == len(grid.head) or (grid.is_form and number > len(grid.head))
         yield strut + " & ".join(cells) + " \\\\" + " \\hline" * is_ruled
     yield "\\end{tabular}\\par\\smallskip"

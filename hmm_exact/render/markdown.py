@@ -32,7 +32,9 @@ def render(document: Document) -> str:
     title = [Heading(document.title, level=0)] if document.title else []
     pictures: list[str] = []
     chunks = [chunk for block in [*title, *document.blocks] for chunk in _block(block, pictures)]
-    links = [f"[picture-{n}]: data:image/svg+xml;base64,{data}" for n, data in enumerate(pictures, 1)]
+    links = [
+        f"[picture-{n}]: data:image/svg+xml;base64,{data}" for n, data in enumerate(pictures, 1)
+    ]
     return "\n\n".join(chunks + links) + "\n"
 
 
@@ -87,7 +89,11 @@ def _block(block: Block, pictures: list[str]) -> Iterator[str]:
             for part in _PAGE.split(block):
                 count = len(part.body[0])
                 head = ["<br>".join(_inline(row[n]) for row in part.head) for n in range(count)]
-                rows = [head, [":--", *[":-:"] * (count - 1)], *(map(_inline, row) for row in part.body)]
+                rows = [
+                    head,
+                    [":--", *[":-:"] * (count - 1)],
+                    *(map(_inline, row) for row in part.body),
+                ]
                 yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
         case Listing(verbatim):
             yield _fenced(verbatim)

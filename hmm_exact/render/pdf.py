@@ -67,7 +67,9 @@ def _block(block: Block) -> str:
 def _inline(inline: Inline) -> str:
     if isinstance(inline, str):
         return f"#{_string(inline)};"
-    return " ".join(f"${_row(piece)}$" for piece in _PAGE.broken(inline, 0.7 * _PAGE.width) if piece)
+    return " ".join(
+        f"${_row(piece)}$" for piece in _PAGE.broken(inline, 0.7 * _PAGE.width) if piece
+    )
 
 
 def _table(grid: Grid) -> str:

@@ -34,7 +34,9 @@ def _shape(shape: Shape) -> str:
             stroke = f'{_paint("stroke", colour)} stroke-width="{width:g}" stroke-linejoin="round"'
             return f'<polyline points="{path}" fill="none" {stroke}{dashes}/>'
         case Box(x, y, width, height, fill, outline, line_width, radius):
-            border = f' {_paint("stroke", outline)} stroke-width="{line_width:g}"' if outline else ""
+            border = (
+                f' {_paint("stroke", outline)} stroke-width="{line_width:g}"' if outline else ""
+            )
             return (
                 f'<rect x="{x - width / 2:.1f}" y="{y - height / 2:.1f}" width="{width:.1f}" '
                 f'height="{height:.1f}" rx="{radius:g}" {_paint("fill", fill)}{border}/>'

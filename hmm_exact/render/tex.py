@@ -21,12 +21,26 @@ _TEXT = (
     | {character: f"\\{character}" for character in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {'"': r"\texttt{\char34}", "`": r"\`{}", "-": "-{}", "[": "{[}", "]": "{]}", "*": "{*}"}
-    | {"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "°": r"\ensuremath{{}^\circ}"}
+    | {
+        "–": "--",
+        "—": "---",
+        "‘": "`",
+        "’": "'",
+        "“": "``",
+        "”": "''",
+        "°": r"\ensuremath{{}^\circ}",
+    }
     | {"ß": r"\ss{}", "æ": r"\ae{}", "Æ": r"\AE{}", "ø": r"\o{}", "Ø": r"\O{}", "œ": r"\oe{}"}
     | {"Œ": r"\OE{}", "ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}", "€": r"\texteuro{}"}
     | _LATIN_TWINS
 )
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True))
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
+        "`'^~=u.\"rHvdc",
+        strict=True,
+    )
+)
 
 
 def _character(character: str) -> str:
@@ -66,7 +80,11 @@ def _part(part: Part, text: Callable[[str], str]) -> str:
         case Script(base, below, above):
             scripts = (f"{mark}{{{tex(x, text)}}}" for mark, x in (("_", below), ("^", above)) if x)
             inner = tex(base, text).replace("\\sum ", "\\sum\\nolimits")
-            return (f"{{{inner}}}" if inner.endswith("prime}") or not isinstance(base[-1], Atom) else inner) + "".join(scripts)
+            return (
+                f"{{{inner}}}"
+                if inner.endswith("prime}") or not isinstance(base[-1], Atom)
+                else inner
+            ) + "".join(scripts)
         case Radical(body):
             return f"\\sqrt{{{tex(body, text)}}}"
         case Boxed(body):

@@ -32,7 +32,9 @@ def _shape(shape: Line | Box | Label, scale: float) -> str:
             dashes = ", dashed" if is_dashed else ""
             return f"\\draw[hmm{colour}, line width={width * scale:.2f}pt, line join=round{dashes}] {path};"
         case Box(x, y, width, height, fill, outline, line_width, radius):
-            border = f", draw=hmm{outline}, line width={line_width * scale:.2f}pt" if outline else ""
+            border = (
+                f", draw=hmm{outline}, line width={line_width * scale:.2f}pt" if outline else ""
+            )
             corners = _at((x - width / 2, y - height / 2)), _at((x + width / 2, y + height / 2))
             style = f"fill=hmm{fill}{border}, rounded corners={radius * scale:.1f}pt"
             return f"\\path[{style}] {corners[0]} rectangle {corners[1]};"

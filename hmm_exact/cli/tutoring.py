@@ -1,0 +1,98 @@
+"""The commands that set and mark homework."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+
+import hmm_exact
+from hmm_exact.cli import console
+from hmm_exact.cli.delivery import chosen_format, deliver, deliver_text
+from hmm_exact.cli.inputs import model_of, sequence_of, style_of
+from hmm_exact.errors import HMMError, listed, quoted
+from hmm_exact.model import HMM
+from hmm_exact.model.labelled import read_labelled
+from hmm_exact.output import ENDINGS, in_format
+from hmm_exact.output.saving import refuse_existing, write_file
+from hmm_exact.reading.models import model_text
+
+
+def template(arguments: Namespace) -> None:
+    hmm = model_of(arguments)
+    deliver_text(
+        hmm_exact.template(hmm, sequence_of(arguments, hmm), arguments.tables), arguments.output
+    )
+
+
+def worksheet(arguments: Namespace) -> None:
+    hmm = model_of(arguments)
+    deliver(
+        hmm_exact.worksheet(hmm, sequence_of(arguments, hmm), arguments.tables, arguments.key),
+        arguments,
+    )
+
+
+def check(arguments: Namespace) -> int:
+    is_class = bool(arguments.sheets[1:]) or os.path.isdir(arguments.sheets[0])
+    arguments.sheets = list(_sheet_files(arguments.sheets))
+    chosen_format(arguments)
+    problem = _problem(arguments)
+    observations = sequence_of(arguments, problem) if isinstance(problem, HMM) else None
+    options = {"decimals": arguments.decimals, "hint": arguments.hint}
+    marked = (
+        hmm_exact.check_all(
+            problem, arguments.sheets, observations, progress=console.progress, **options
+        )
+        if is_class
+        else hmm_exact.check(problem, arguments.sheets[0], observations, **options)
+    )
+    deliver(marked, arguments)
+    return 0 if marked.correct else 1
+
+
+def _problem(arguments: Namespace) -> HMM | str:
+    """The model or, where the homework was to count, the labelled data."""
+    text = model_text(arguments.model)
+    try:
+        read_labelled(text)
+    except HMMError:
+        return model_of(arguments, text)
+    return text
+
+
+def _sheet_files(paths: list[str]) -> Iterator[str]:
+    for path in paths:
+        if not os.path.isdir(path):
+            yield path
+            continue
+        entries = [
+            entry.path for entry in os.scandir(path) if entry.is_file() and entry.name[0] != "."
+        ]
+        if not entries:
+            raise HMMError(f"the folder {quoted(path)} holds no sheets.")
+        yield from sorted(entries)
+
+
+def generate(arguments: Namespace) -> None:
+    sizes = arguments.states, arguments.length, arguments.symbols
+    hmm = hmm_exact.generate(arguments.seed, *sizes, arguments.tie, arguments.trap)
+    question = "forward" if arguments.trap == "max-for-sum" else "viterbi"
+    ending = next(ending for ending, format in ENDINGS.items() if format == arguments.format)
+    documents = {
+        "worksheet": hmm_exact.worksheet(hmm, tables=question),
+        "key": hmm_exact.worksheet(hmm, tables=question, key=True),
+        "solution": getattr(hmm_exact, question)(hmm),
+    }
+    contents = {
+        "problem.yaml": hmm_exact.to_yaml(hmm),
+        "sheet.yaml": hmm_exact.template(hmm, tables=question),
+        **{
+            name + ending: in_format(thing, arguments.format, **style_of(arguments))
+            for name, thing in documents.items()
+        },
+    }
+    folder = arguments.output or f"problem-{arguments.seed}"
+    refuse_existing(os.path.join(folder, name) for name in contents)
+    os.makedirs(folder, exist_ok=True)
+    for name, content in contents.items():
+        write_file(os.path.join(folder, name), content, overwrite=False)
+    print(f"Wrote {listed(contents)} in {quoted(folder)}.")

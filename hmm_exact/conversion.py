@@ -1,0 +1,64 @@
+"""To and from hmmlearn's categorical model."""
+
+from fractions import Fraction
+from typing import Any, Literal
+
+from hmm_exact.errors import HMMError, needing, unknown
+from hmm_exact.model import HMM
+
+
+def as_arrays(hmm: HMM) -> tuple[Any, Any, Any]:
+    """The start, the transitions and the emissions in floats, with a row for each state."""
+    import numpy as np
+
+    hmm.require_numbers("converting to floats")
+    if hmm.end is not None or hmm.silent or hmm.densities:
+        raise HMMError("three plain arrays cannot hold `end`, silent states or densities.")
+    tables = [hmm.first], hmm.transitions.values(), hmm.emissions.values()
+    start, transitions, emissions = (
+        np.array([list(row.values()) for row in t], float) for t in tables
+    )
+    return start[0], transitions, emissions
+
+
+def to_hmmlearn(hmm: HMM) -> Any:
+    """A `CategoricalHMM` with the nearest floats. States and symbols become their positions."""
+    with needing("hmmlearn", "converting to hmmlearn"):
+        from hmmlearn.hmm import CategoricalHMM
+    model = CategoricalHMM(len(hmm.states), n_features=len(hmm.symbols), init_params="")
+    model.startprob_, model.transmat_, model.emissionprob_ = as_arrays(hmm)
+    return model
+
+
+def from_hmmlearn(
+    model: Any, rows: Literal["exact", "rescale", "as-written"] = "exact", **keys: Any
+) -> HMM:
+    """Each float stands for its shortest decimal. `states` and `symbols` may give names.
+
+    Where a row does not total exactly 1, `rows` says what to do: refuse it, divide it by its
+    total, or use it as written.
+    """
+    if rows not in ("exact", "rescale", "as-written"):
+        raise unknown("choice", rows, ["exact", "rescale", "as-written"])
+
+    def row_of(floats: Any) -> list[Any]:
+        values = [Fraction(str(number)) for number in floats]
+        whole = sum(values)
+        if whole != 1 and (rows == "exact" or (rows == "rescale" and not whole)):
+            raise HMMError(
+                f"the floats of a row total 1 {'+' if whole > 1 else '-'} {float(abs(whole - 1)):.2g}, not "
+                'exactly 1. Pass rows="rescale" to divide by the total, or rows="as-written".'
+            )
+        return (
+            [value / whole for value in values]
+            if whole != 1 and rows == "rescale"
+            else list(floats)
+        )
+
+    return HMM(
+        start=row_of(model.startprob_),
+        transitions=list(map(row_of, model.transmat_)),
+        emissions=list(map(row_of, model.emissionprob_)),
+        unnormalised=rows == "as-written",
+        **keys,
+    )

@@ -1,0 +1,238 @@
+"""Feedback on a marked sheet: where it first went wrong, what was done there, and the idea."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from hmm_exact.algorithms.result import state_table
+from hmm_exact.algorithms.viterbi import Viterbi
+from hmm_exact.document import maths as m
+from hmm_exact.document.blocks import Block, Derivation, Figure, Grid, Heading, Paragraph
+from hmm_exact.document.maths import Boxed, Math
+from hmm_exact.errors import counted, listed
+from hmm_exact.explain.problem import titled
+from hmm_exact.explain.steps import chained
+from hmm_exact.explain.viterbi import report as viterbi_report
+from hmm_exact.explain.writer import Report, Writer
+from hmm_exact.model.names import is_list
+from hmm_exact.numbers.expressions import ArgMax, Expression, Max, Name
+from hmm_exact.numbers.trace import Step
+from hmm_exact.reading.sheets import TABLES
+from hmm_exact.tutor.marks import Mark, MarkedClass, MarkedSheet
+from hmm_exact.tutor.mistakes import MISTAKES
+
+LABELS = {
+    "correct": "ok",
+    "rounded": "ok, rounded",
+    "follows": "follows",
+    "wrong": "WRONG",
+    "unclear": "UNCLEAR",
+}
+_PATHS = {"path": "the best path", "posterior_path": "the posterior path"}
+_MOST_EXPLAINED = 6
+
+
+def report(sheet: MarkedSheet, w: Writer) -> Report:
+    w.adopt(sheet.key.hmm)
+    is_solved = not sheet.hint and any(mark.name.kind == "viterbi" for mark in sheet.marks)
+    pictures = {"trellis": partial(_trellis, sheet.key.viterbi, w)} if is_solved else {}
+
+    def working() -> Iterator[Block]:
+        yield from _marked(sheet, w)
+        yield from _lessons(sheet, w)
+        if pictures and not sheet.correct:
+            yield from w.figure(pictures["trellis"])
+
+    return Report(
+        titled("Your answers", sheet.key.hmm), working(), _summary(sheet, w), pictures, "Result"
+    )
+
+
+def advice(sheet: MarkedSheet, w: Writer) -> Iterator[Block]:
+    """The feedback alone, for a front that shows the marks in its own grids."""
+    w.adopt(sheet.key.hmm)
+    yield from _summary(sheet, w)
+    yield from _lessons(sheet, w)
+
+
+def _trellis(best: Viterbi, w: Writer) -> Figure:
+    return viterbi_report(best, Writer(w.style)).pictures["trellis"]()
+
+
+def place(name: Name, w: Writer) -> Math:
+    return m.words(_PATHS[name.kind]) if name.kind in _PATHS else w.notation.name(name)
+
+
+def _as_written(mark: Mark) -> Math:
+    text = " ".join(map(str, mark.written)) if is_list(mark.written) else str(mark.written)
+    return m.words(text if len(text) <= 60 else text[:57] + "...")
+
+
+def _cell(mark: Mark | None) -> Math:
+    if mark is None or mark.verdict == "blank":
+        return m.word("(blank)") if mark else ()
+    label = m.words(LABELS[mark.verdict])
+    return (
+        _as_written(mark)
+        + m.SPACE
+        + ((Boxed(label),) if mark.verdict in ("wrong", "unclear") else m.bracketed(label))
+    )
+
+
+def _marked(sheet: MarkedSheet, w: Writer) -> Iterator[Block]:
+    by_name = {mark.name: mark for mark in sheet.marks}
+    hmm, observations = sheet.key.hmm, sheet.key.observations
+    answered = {mark.name.kind for mark in sheet.marks if mark.verdict != "blank"}
+    for kind in dict.fromkeys(name.kind for name in by_name):
+        if kind in TABLES.values() and kind in answered:
+            table = replace(state_table(kind, hmm, len(observations), by_name.get, {}), before=())
+            yield w.say("{}:", w.notation.formula(f"{kind}[i,t]"))
+            yield w.table(table, observations, lambda name: _cell(by_name.get(name)))
+    if others := [
+        mark for mark in sheet.marks if mark.name.kind in answered - set(TABLES.values())
+    ]:
+        yield Grid([], [[place(mark.name, w), _cell(mark)] for mark in others])
+    if any(mark.verdict == "follows" for mark in sheet.marks):
+        yield w.say("An entry that follows is rightly worked out, but from an earlier wrong one.")
+
+
+def _lessons(sheet: MarkedSheet, w: Writer) -> Iterator[Block]:
+    """One lesson for each mistake, at the first place where it was made."""
+    lessons: dict[object, list[Mark]] = {}
+    for mark in sheet.marks:
+        if mark.verdict in ("wrong", "unclear"):
+            lessons.setdefault(mark.mistake or mark.name, []).append(mark)
+    for number, (first, *repeats) in enumerate(
+        list(lessons.values())[: 1 if sheet.hint else _MOST_EXPLAINED]
+    ):
+        yield Heading("Where it first goes wrong" if number == 0 else "Also")
+        yield from hint(first, w) if sheet.hint else lesson(first, sheet.alternatives, w)
+        if repeats and not sheet.hint:
+            places = m.joined(m.COMMA, (place(mark.name, w) for mark in repeats[:8]))
+            yield w.say(
+                "The same happens at {}" + (" and elsewhere." if repeats[8:] else "."), places
+            )
+    if len(lessons) > _MOST_EXPLAINED and not sheet.hint:
+        yield w.say(
+            "Mend these first, and then check again for the other {}.",
+            len(lessons) - _MOST_EXPLAINED,
+        )
+
+
+def hint(mark: Mark, w: Writer) -> Iterator[Block]:
+    nudge = (
+        MISTAKES[mark.mistake].nudge if mark.mistake else "Work through this step again, slowly."
+    )
+    yield w.say(
+        "Look again at {}. {}",
+        place(mark.name, w),
+        mark.reason if mark.verdict == "unclear" else nudge,
+    )
+
+
+def lesson(mark: Mark, alternatives: Sequence[str], w: Writer) -> Iterator[Block]:
+    wrote = w.say("For {} you wrote {}.", place(mark.name, w), _as_written(mark)).inlines
+    if mark.verdict == "unclear":
+        yield Paragraph([*wrote, " ", mark.reason])
+        return
+    if mark.mistake is None:
+        is_number = not isinstance(mark.expected, tuple | None)
+        slip = (
+            "This looks like an arithmetic slip."
+            if is_number
+            else "That does not follow from your own table."
+        )
+        yield Paragraph([*wrote, f" {slip} {mark.reason}".rstrip()])
+    else:
+        seen = mark.fits[mark.mistake]
+        yield Paragraph(
+            [
+                *wrote,
+                f" You seem to have {MISTAKES[mark.mistake].seems} ({mark.mistake})"
+                + (":" if seen else "."),
+            ]
+        )
+        yield from [step_line(mark.name, seen, w)] if seen else []
+    if mark.needed is not None:
+        is_own = mark.needed.value != mark.expected
+        yield w.say(
+            "From your own earlier entries, the step is:" if is_own else "The step that was needed:"
+        )
+        yield step_line(mark.name, mark.needed, w)
+    elif mark.name.kind in _PATHS:
+        yield (
+            w.say("The right path is {}.", " ".join(mark.expected))
+            if mark.expected
+            else w.say("No path is possible.")
+        )
+    if mark.mistake:
+        yield w.say("{} {}", MISTAKES[mark.mistake].idea, mark.reason)
+    for other in (label for label in alternatives if label in mark.fits):
+        yield w.say("It would fit just as well if you had {} ({}).", MISTAKES[other].seems, other)
+
+
+def step_line(name: Name, expression: Expression, w: Writer) -> Derivation:
+    if not isinstance(expression, ArgMax):
+        return Derivation([w.steps.equation(Step(name, expression))])
+    stages = w.steps.stages(Step(Name("choice"), Max(expression.operands)))[:3]
+    chosen = m.joined(m.COMMA, map(m.word, expression.value)) or m.number(0)
+    return Derivation(
+        [
+            chained(
+                w.notation.name(name),
+                [*(m.word("argmax") + s[1:] for s in stages if s[:1] == m.word("max")), chosen],
+            )
+        ]
+    )
+
+
+def _summary(sheet: MarkedSheet, w: Writer) -> Iterator[Block]:
+    verdicts = [mark.verdict for mark in sheet.marks]
+    if set(verdicts) <= {"blank"}:
+        yield w.say("Nothing is answered yet.")
+        return
+    others = [
+        f"{verdicts.count(v)} {'follow' if v == 'follows' and verdicts.count(v) > 1 else v}"
+        for v in ("wrong", "follows", "unclear", "blank")
+        if v in verdicts
+    ]
+    tally = f"{sheet.score} of {sheet.out_of} right" + "".join(f", {text}" for text in others)
+    yield w.say("{}: {}.", "Correct" if sheet.correct else "Not correct yet", tally)
+    if sheet.hint and w.style.detail == "answer":
+        yield from list(_lessons(sheet, w))[1:]
+    if sheet.mistakes and not sheet.hint:
+        instead = f" (or equally {listed(sheet.alternatives, 'or')})" if sheet.alternatives else ""
+        yield w.say(
+            "{}: {}{}.",
+            "Mistakes" if sheet.mistakes[1:] else "Mistake",
+            listed(sheet.mistakes),
+            instead,
+        )
+
+
+def class_report(marked: MarkedClass, w: Writer) -> Report:
+    rows = marked.rows()
+    body = [
+        [
+            m.word(row.sheet),
+            m.word("unreadable" if row.error else f"{row.score}/{row.out_of}"),
+            m.words(
+                "correct"
+                if row.correct
+                else ", ".join(row.mistakes) or ("" if row.error else "no named mistake")
+            ),
+        ]
+        for row in rows
+    ]
+
+    def answer() -> Iterator[Block]:
+        yield Grid([list(map(m.word, ("sheet", "score", "mistakes")))], body)
+        yield from (w.say("{}", row.error) for row in rows if row.error)
+        yield w.say(
+            "Correct: {} of {}.", sum(row.correct for row in rows), counted(len(rows), "sheet")
+        )
+        if marked.mistake_counts:
+            counts = [[m.word(label), m.number(n)] for label, n in marked.mistake_counts.items()]
+            yield Grid([[m.word("mistake"), m.word("sheets")]], counts)
+
+    return Report("Marks", [], answer())

@@ -1,0 +1,1 @@
+"""Marking, mistakes and new problems. Nothing here knows of formats."""

@@ -1,0 +1,143 @@
+"""Marking a whole sheet, and choosing the fewest mistakes that explain it."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+from hmm_exact import limits
+from hmm_exact.algorithms.counting import count
+from hmm_exact.algorithms.path import along
+from hmm_exact.errors import HMMError, blaming
+from hmm_exact.model import HMM
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.reading.files import Path
+from hmm_exact.reading.sheets import read_sheet
+from hmm_exact.tutor.answer_key import AnswerKey
+from hmm_exact.tutor.marking_numbers import NumberMarker
+from hmm_exact.tutor.marking_paths import PathMarker
+from hmm_exact.tutor.marks import Mark, MarkedClass, MarkedSheet, Unreadable
+from hmm_exact.tutor.mistakes import MISTAKES
+
+GivenSheet = Path | Mapping[str, Any]
+
+
+def mark(key: AnswerKey, answers: Mapping[Name, Any], decimals: int | None = None) -> MarkedSheet:
+    numbers = NumberMarker(key, decimals)
+    paths, marks = PathMarker(numbers), list[Mark]()
+    timed = {key.timed(name): text for name, text in answers.items()}
+    for name in sorted(timed, key=key.position):
+        if name.kind in ("pointer", "path", "posterior_path"):
+            named = list(
+                dict.fromkeys(label for m in marks if m.name.kind == "viterbi" for label in m.fits)
+            )
+            marker = paths.mark_pointer if name.kind == "pointer" else paths.mark_path
+            marks.append(marker(name, timed[name], named))
+        else:
+            own_path = paths.path if name.kind == "probability" else None
+            ways = [along(key.viterbi.sweep, own_path)] if own_path else []
+            ways += (
+                [key.viterbi.table.reference(own_path[-1], len(key.observations))]
+                if own_path and not key.hmm.end
+                else []
+            )
+            marks.append(numbers.mark(name, timed[name], ways))
+    return _diagnosed(key, marks, cache(lambda label: numbers.avoided(label, marks)))
+
+
+def _diagnosed(key: AnswerKey, marks: list[Mark], avoided: Callable[[str], int]) -> MarkedSheet:
+    marks = _with_consequences(marks)
+    explained = {frozenset(mark.fits) for mark in marks if mark.fits}
+    candidates = [label for label in MISTAKES if any(label in fits for fits in explained)]
+    covers: list[tuple[str, ...]] = []
+    for size in range(len(candidates) + 1):
+        covers = [
+            c
+            for c in combinations(candidates, size)
+            if not any(fits.isdisjoint(c) for fits in explained)
+        ]
+        if covers:
+            break
+    # Of equally small sets, prefer the one that fewest of the other entries speak against.
+    best = min(covers, key=lambda cover: sum(map(avoided, cover))) if covers[1:] else covers[0]
+    marks = [
+        replace(m, mistake=next(x for x in best if x in m.fits)) if m.fits else m for m in marks
+    ]
+    mistakes = tuple(dict.fromkeys(mark.mistake for mark in marks if mark.mistake))
+    others = tuple(
+        label for label in candidates if label not in best and any(label in c for c in covers)
+    )
+    return MarkedSheet("the sheet", key, marks, mistakes, others)
+
+
+def _with_consequences(marks: list[Mark]) -> list[Mark]:
+    """A path follows from a mistake that the sheet's pointers or its probability name as well."""
+    named = {label for m in marks if m.name.kind in ("pointer", "probability") for label in m.fits}
+    return [
+        replace(m, verdict="follows", fits={})
+        if m.name.kind == "path" and named & m.fits.keys()
+        else m
+        for m in marks
+    ]
+
+
+class _Marker:
+    """Marks sheets for one problem, whose solution is worked out only once."""
+
+    def __init__(
+        self, problem: HMM | str, observations: Any, decimals: int | None, hint: bool
+    ) -> None:
+        self.data = problem if isinstance(problem, str) else None
+        self.hmm = count(problem).model if isinstance(problem, str) else problem
+        self.observations = self.hmm.read(observations, may_be_empty=True)
+        self.decimals, self.hint = decimals, hint
+        self._keys: dict[Any, AnswerKey] = {}
+        limits.between(0, decimals or 0, limits.SHOWN_DIGITS, "the number of decimals")
+
+    def __call__(self, given: GivenSheet) -> MarkedSheet:
+        sheet = read_sheet(given, self.hmm, self.observations)
+        problem = sheet.observations, repr(sheet.settings)
+        if problem not in self._keys:
+            self._keys[problem] = AnswerKey(self.hmm, sheet.observations, sheet.settings, self.data)
+        with blaming(None, "" if isinstance(given, Mapping) else sheet.label):
+            marked = mark(self._keys[problem], sheet.answers, self.decimals)
+        return replace(marked, label=sheet.label, hint=self.hint)
+
+
+def check(
+    problem: HMM | str,
+    sheet: GivenSheet,
+    observations: Any = None,
+    *,
+    decimals: int | None = None,
+    hint: bool = False,
+) -> MarkedSheet:
+    """Mark a sheet: a file, its text, or a mapping. To mark `count`, `problem` is the data."""
+    return _Marker(problem, observations, decimals, hint)(sheet)
+
+
+def check_all(
+    problem: HMM | str,
+    sheets: Iterable[GivenSheet],
+    observations: Any = None,
+    *,
+    decimals: int | None = None,
+    hint: bool = False,
+    progress: Callable[[Sequence[Any]], Iterable[Any]] = iter,
+) -> MarkedClass:
+    """Mark many sheets. One that cannot be read is reported, and does not stop the rest."""
+    marker = _Marker(problem, observations, decimals, hint)
+    results: list[MarkedSheet | Unreadable] = []
+    for number, sheet in enumerate(progress(list(sheets)), 1):
+        label = (
+            f"sheet {number}"
+            if isinstance(sheet, Mapping) or "\n" in str(sheet)
+            else os.fspath(sheet)
+        )
+        try:
+            results.append(replace(marker(sheet), label=label))
+        except HMMError as error:
+            results.append(Unreadable(label, str(error)))
+    return MarkedClass(results)

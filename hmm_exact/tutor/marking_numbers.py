@@ -1,0 +1,152 @@
+"""Marking the numbers on a sheet, each against the student's own earlier ones."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from hmm_exact.errors import HMMError
+from hmm_exact.numbers.arithmetic import Value, product
+from hmm_exact.numbers.expressions import Expression, Name
+from hmm_exact.tutor.answer_key import AnswerKey
+from hmm_exact.tutor.entries import Entry, Fit, read_entry
+from hmm_exact.tutor.marks import Mark, Verdict
+from hmm_exact.tutor.mistakes import MISTAKES
+from hmm_exact.tutor.replay import Replay, Twist
+
+_TOO_COARSE = "It has too few digits to be judged: give at least two significant ones."
+
+
+class NumberMarker:
+    """Entries must be marked in the order of the calculation.
+
+    A student carries on from each entry either as it is `written`, or from the unrounded value
+    that it was `meant` to show. `honest` has only the entries that are right but for rounding.
+    """
+
+    def __init__(self, key: AnswerKey, decimals: int | None) -> None:
+        self.key, self.decimals = key, decimals
+        self.written: dict[Name, Value] = {}
+        self.meant: dict[Name, Value] = {}
+        self.honest: dict[Name, Value] = {}
+        self.entries: dict[Name, Entry] = {}
+        self._replays: dict[tuple[int, Twist | None], Replay] = {}
+
+    def replay(self, known: dict[Name, Value], twist: Twist | None = None) -> Replay:
+        return self._replays.setdefault((id(known), twist), Replay(self.key, known, twist))
+
+    def readings(self, twist: Twist | None = None) -> list[Replay]:
+        memories = [self.written] + [self.meant] * (self.meant != self.written)
+        return [self.replay(known, twist) for known in memories]
+
+    def mark(self, name: Name, text: Any, more_ways: Sequence[Expression] = ()) -> Mark:
+        right = self.key.expression(name)
+        if text is None:
+            return Mark(name, "blank", None, right.value)
+        try:
+            entry = self.entries[name] = read_entry(text, self.key.hmm.parameters, self.decimals)
+        except HMMError as error:
+            return Mark(
+                name,
+                "unclear",
+                text,
+                right.value,
+                reason=error.message[0].upper() + error.message[1:],
+            )
+        verdict, meant, details = self._judge(name, entry, more_ways)
+        self.written[name], self.meant[name] = entry.value, meant
+        if verdict in ("correct", "rounded", "unclear"):
+            self.honest[name] = entry.value
+        return Mark(name, verdict, text, right.value, **details)
+
+    def _judge(
+        self, name: Name, entry: Entry, more_ways: Sequence[Expression]
+    ) -> tuple[Verdict, Value, dict[str, Any]]:
+        right = self.key.expression(name)
+        if len(entry.sides) == 1 and entry.fit(right.value) == Fit.EXACT:
+            return "correct", right.value, {}
+        ways = [right, *self.key.other_ways(name)]
+        own = list(self._steps(name, self.readings(), [None], [*ways, *more_ways]))
+        needed = own[0] if own else right
+        if not any(map(entry.is_consistent, (right, needed))):
+            return "wrong", entry.value, {"needed": needed, "reason": "Its sides are not equal."}
+
+        honest = [right, *self._steps(name, [self.replay(self.honest)], [None], ways)]
+        (fit, step), (following, source) = _best(entry, honest), _best(entry, own)
+        if fit >= Fit.ROUNDED:
+            return "correct" if fit == Fit.EXACT and step is right else "rounded", step.value, {}
+        if fit and following <= fit:
+            return "unclear", step.value, {"reason": _TOO_COARSE}
+        if following:
+            return "follows", source.value, {"needed": source}
+        fits = self.fits(name, entry, ways)
+        meant = next((step.value for step in fits.values()), entry.value)
+        return (
+            "wrong",
+            meant,
+            {"needed": needed, "fits": fits, "reason": _power_of_ten(entry, needed)},
+        )
+
+    def _steps(
+        self,
+        name: Name,
+        replays: Sequence[Replay],
+        twists: Sequence[Twist | None],
+        ways: Sequence[Expression],
+    ) -> Iterator[Expression]:
+        for way in ways:
+            for replay in replays:
+                for twist in twists:
+                    with suppress(ZeroDivisionError, ArithmeticError):  # the student's zeros
+                        step = replay.step(name, twist, way)
+                        step.value  # noqa: B018
+                        yield step
+
+    def twisted(self, name: Name, twist: Twist, ways: Sequence[Expression]) -> Iterator[Expression]:
+        """The step with the mistake made in it, in the blank cells before it, or in both."""
+        yield from self._steps(name, self.readings(), [twist], ways)
+        used = (part for way in ways for part in way.references() if self.key.is_step(part))
+        if any(part.name not in self.written for part in used):
+            yield from self._steps(name, self.readings(twist), [twist, None], ways)
+
+    def fits(self, name: Name, entry: Entry, ways: Sequence[Expression]) -> dict[str, Expression]:
+        fits = {}
+        for label, mistake in MISTAKES.items():
+            steps = [step for twist in mistake.twists for step in self.twisted(name, twist, ways)]
+            fit, step = _best(entry, steps)
+            if fit >= Fit.ROUNDED:
+                fits[label] = step
+        return fits
+
+    def avoided(self, label: str, marks: Sequence[Mark]) -> int:
+        """How many entries show that this mistake was not made there."""
+
+        def is_avoided(name: Name, twist: Twist) -> bool:
+            steps = list(self.twisted(name, twist, [self.key.expression(name)]))
+            return not _best(self.entries[name], steps)[0]
+
+        names = [
+            mark.name for mark in marks if mark.name in self.entries and mark.verdict != "wrong"
+        ]
+        twists = MISTAKES[label].twists
+        return (
+            sum(all(is_avoided(name, twist) for twist in twists) for name in names) if twists else 0
+        )
+
+
+def _best(entry: Entry, steps: Sequence[Expression]) -> tuple[Fit, Any]:
+    return max(
+        ((entry.fit(step.value, step), step) for step in steps),
+        key=lambda pair: pair[0],
+        default=(Fit.NONE, None),
+    )
+
+
+def _power_of_ten(entry: Entry, needed: Expression) -> str:
+    for zeros in 1, 2, 3:
+        for direction, factor in ("large", Fraction(10**zeros)), ("small", Fraction(1, 10**zeros)):
+            if entry.value and entry.fit(product([needed.value, factor])) >= Fit.ROUNDED:
+                return (
+                    f"It is {10**zeros:,} times too {direction}: look for a lost or an extra zero."
+                )
+    return ""

@@ -1,0 +1,176 @@
+"""Marking pointers and paths, against the student's own cells and the mistakes already named."""
+
+import re
+from collections import ChainMap
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from hmm_exact.algorithms.path import along, read_path
+from hmm_exact.errors import HMMError
+from hmm_exact.model.names import is_list, read_names
+from hmm_exact.numbers.arithmetic import nearly_equal
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.tutor.marking_numbers import NumberMarker
+from hmm_exact.tutor.marks import Mark
+from hmm_exact.tutor.mistakes import MISTAKES, Path, takes_largest
+from hmm_exact.tutor.replay import Replay, Twist
+
+_NOTHING = r"(?i)0|[-–—−/∅.]+|none|null|n/?a|start|begin|no path|impossible"
+
+
+class PathMarker:
+    def __init__(self, numbers: NumberMarker) -> None:
+        self.numbers, self.key, self.hmm = numbers, numbers.key, numbers.key.hmm
+        self.pointers: dict[Name, tuple[str, ...]] = {}
+        self.path: tuple[str, ...] | None = None
+
+    def _replays(self, twists: Iterable[Twist | None], with_pointers: bool = False) -> list[Replay]:
+        replays = [replay for twist in twists for replay in self.numbers.readings(twist)]
+        if with_pointers and self.pointers:
+            return [Replay(self.key, ChainMap(self.pointers, r.known), r.twist) for r in replays]  # type: ignore[arg-type]
+        return replays
+
+    def _twists(self, labels: Iterable[str]) -> list[Twist | None]:
+        return [None, *(twist for label in labels for twist in MISTAKES[label].twists)]
+
+    def _read_pointer(self, text: Any) -> tuple[str, ...]:
+        """A state's name or its number from 1; several for a tie; none where a path starts."""
+        states, word = self.hmm.states, str(text).strip()
+        if word in states:
+            return (word,)
+        if re.fullmatch(_NOTHING, word):
+            return ()
+        numbers = {str(n): state for n, state in enumerate(states, 1) if str(n) not in states}
+        given = text if is_list(text) else re.sub(r"/|&|\b(or|and)\b", " ", word.rpartition("=")[2])
+        return tuple(
+            numbers.get(name, name) for name in read_names(given, [*states, *numbers], "state")
+        )
+
+    def mark_pointer(self, name: Name, text: Any, named: Sequence[str]) -> Mark:
+        expected = self.key.value(name)
+        if text is None:
+            return Mark(name, "blank", None, expected)
+        is_first = name.t == 1 and not self.hmm.silent
+        try:
+            given = (
+                ()
+                if is_first and re.fullmatch(_NOTHING, str(text).strip())
+                else self._read_pointer(text)
+            )
+        except HMMError as error:
+            return Mark(
+                name, "unclear", text, expected, reason=error.message[0].upper() + error.message[1:]
+            )
+        self.pointers[name] = given
+        if is_first:  # after a prior, books differ on whether the first column points back
+            is_right = not given or self.hmm.prior is not None or given == name.of
+            reason = "A path starts here, so there is nothing to point to: write 0."
+            return (
+                Mark(name, "correct", text, expected)
+                if is_right
+                else Mark(name, "wrong", text, expected, reason=reason)
+            )
+        cell = self.key.value(name._replace(kind="viterbi"))
+        is_free = not (cell or (expected and given))  # no path passes here
+        if is_free or (set(given) <= set(expected) and bool(given) == bool(expected)):
+            return Mark(name, "correct", text, expected)
+
+        def leading(twists: Iterable[Twist | None]) -> Any:
+            steps = (replay.step(name, replay.twist) for replay in self._replays(twists))
+            return next((step for step in steps if given and set(given) <= set(step.value)), None)
+
+        if given and set(given) <= set(self.numbers.replay(self.numbers.honest).step(name).value):
+            return Mark(name, "rounded", text, expected)
+        if step := leading(self._twists(named)):
+            return Mark(name, "follows", text, expected, needed=step)
+        fits = {
+            label: step for label, mistake in MISTAKES.items() if (step := leading(mistake.twists))
+        }
+        return Mark(
+            name, "wrong", text, expected, needed=self._replays([None])[0].step(name), fits=fits
+        )
+
+    def _read_path(self, text: Any, expected: Path | None) -> tuple[str, ...]:
+        """Where a path has a gap, it is given the benefit of the doubt."""
+        states = self.hmm.states
+        if isinstance(text, str) and not set(text.split()) <= set(states):
+            text = (
+                re.sub(r"(?<=\w)\s*[-–—]\s*(?=\w)", " ", text)
+                if "-" not in "".join(states)
+                else text
+            )
+        given = read_names(text, [*states, "?"], "state")
+        if expected and len(given) == len(expected):
+            given = [
+                right if state not in states else state
+                for state, right in zip(given, expected, strict=True)
+            ]
+        return read_path(self.hmm, given, len(self.key.observations))
+
+    def _follows_pointers(self, replay: Replay, path: Path) -> bool:
+        t = len(self.key.observations)
+        if path[-1] not in replay.value(Name("last_state")):
+            return False
+        for earlier, state in zip(path[-2::-1], path[::-1], strict=False):
+            if earlier not in replay.value(Name("pointer", (state,), t)):
+                return False
+            t -= state not in self.hmm.silent
+        return True
+
+    def mark_path(self, name: Name, text: Any, named: Sequence[str]) -> Mark:
+        is_best = name.kind == "path"
+        expected = self.key.viterbi.path if is_best else self.key.posterior.path
+        if text is None:
+            return Mark(name, "blank", None, expected)
+        if re.fullmatch(_NOTHING, str(text).strip()) and str(text) not in self.hmm.states:
+            return Mark(name, "wrong" if expected else "correct", text, expected)
+        try:
+            path = self._read_path(text, expected)
+        except HMMError as error:
+            return Mark(
+                name, "unclear", text, expected, reason=error.message[0].upper() + error.message[1:]
+            )
+        if not is_best:
+            return self._mark_decoding(name, text, path)
+        self.path, best = path, self.key.viterbi
+        if expected and nearly_equal(along(best.sweep, path).value, best.probability):
+            return Mark(name, "correct", text, expected)
+        if self._follows_pointers(self.numbers.replay(self.numbers.honest), path):
+            return Mark(name, "rounded", text, expected)
+        replays = [
+            *self._replays(self._twists(named), with_pointers=True),
+            *self._replays(self._twists(named)),
+        ]
+        if any(self._follows_pointers(replay, path) for replay in replays):
+            return Mark(name, "follows", text, expected)
+        return Mark(name, "wrong", text, expected, fits=dict.fromkeys(self._causes(path)))
+
+    def _mark_decoding(self, name: Name, text: Any, path: Path) -> Mark:
+        self.hmm.require_numbers("marking a posterior path")
+        path = [state for state in path if state not in self.hmm.silent]
+        readings = [
+            Replay(self.key, {}),
+            self.numbers.replay(self.numbers.honest),
+            *self._replays([None]),
+        ]
+        verdicts = zip(("correct", "rounded", "follows", "follows"), readings, strict=False)
+        verdict: Any = next(
+            (v for v, replay in verdicts if takes_largest("posterior", replay, path)), "wrong"
+        )
+        return Mark(name, verdict, text, self.key.posterior.path)
+
+    def _causes(self, path: Path) -> list[str]:
+        """Mistakes in the traceback, and those in a table that the sheet does not show."""
+        causes, shown = [], any(name.kind == "viterbi" for name in self.numbers.written)
+        for label, mistake in MISTAKES.items():
+            with suppress(HMMError, ArithmeticError):  # an impossible sequence has no posterior
+                if mistake.leads_to and not self.hmm.silent:
+                    causes += [label] * any(
+                        mistake.leads_to(r, path) for r in self._replays([None], True)
+                    )
+                elif not shown:
+                    causes += [label] * any(
+                        self._follows_pointers(r, path) for r in self._replays(mistake.twists, True)
+                    )
+        return causes

@@ -1,0 +1,62 @@
+"""A practice run: which cell comes next, and how each attempt went."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from hmm_exact.numbers.digits import full_text
+from hmm_exact.numbers.expressions import Name
+from hmm_exact.reading.sheets import TABLES
+from hmm_exact.tutor.answer_key import AnswerKey
+from hmm_exact.tutor.checking import mark
+from hmm_exact.tutor.marks import Mark
+
+
+@dataclass
+class Practice:
+    key: AnswerKey
+    kinds: Sequence[str]
+    answers: dict[Name, Any] = field(default_factory=dict)
+    outcomes: Counter[str] = field(default_factory=Counter)
+    mistakes: Counter[str] = field(default_factory=Counter)
+
+    def names(self) -> list[Name]:
+        """In the order of the calculation, with each pointer straight after its cell."""
+        states, times = self.key.hmm.states, range(1, len(self.key.observations) + 1)
+        names = [Name(kind) for kind in self.kinds if kind not in TABLES.values()]
+        names += [
+            Name(kind, (k,), t)
+            for kind in self.kinds
+            if kind in TABLES.values()
+            for k in states
+            for t in times
+        ]
+        names = [n for n in names if n.kind != "pointer" or n.t != 1 or self.key.hmm.silent]
+        return sorted(
+            names,
+            key=lambda n: (
+                self.key.position(n._replace(kind=n.kind.replace("pointer", "viterbi"))),
+                n.kind == "pointer",
+            ),
+        )
+
+    def _marks(self) -> Mapping[Name, Mark]:
+        return {each.name: each for each in mark(self.key, self.answers).marks}
+
+    def open_names(self) -> Iterator[Name]:
+        """Those not yet rightly answered, which is where a saved sheet goes on."""
+        done = {name for name, each in self._marks().items() if each.is_right}
+        return (name for name in self.names() if name not in done)
+
+    def attempt(self, name: Name, text: str) -> Mark:
+        self.answers[name] = text
+        result = self._marks()[name]
+        self.mistakes.update(filter(None, [result.mistake]))
+        return result
+
+    def reveal(self, name: Name) -> str:
+        value = self.key.viterbi.path if name.kind == "path" else self.key.value(name)
+        is_names = value is None or isinstance(value, tuple)
+        self.answers[name] = " ".join(value or ["none"]) if is_names else full_text(value)
+        return str(self.answers[name])

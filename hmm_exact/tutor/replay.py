@@ -1,0 +1,65 @@
+"""The steps run again on a student's own earlier entries, with or without a mistake in them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from hmm_exact.numbers.arithmetic import Value
+from hmm_exact.numbers.expressions import Expression, Name, Reference
+from hmm_exact.tutor.answer_key import AnswerKey
+
+
+class Situation(NamedTuple):
+    """A step about to be taken, with the student's numbers already put in."""
+
+    name: Name
+    expression: Expression
+    replay: "Replay"
+
+    @property
+    def key(self) -> AnswerKey:
+        return self.replay.key
+
+
+Twist: TypeAlias = Callable[[Situation], Expression]
+"""Changes one thing about a step."""
+
+
+@dataclass
+class Replay:
+    """Takes each value from `known` if it is there, and otherwise works it out with `twist`."""
+
+    key: AnswerKey
+    known: Mapping[Name, Value]
+    twist: Twist | None = None
+    _worked: dict[Name, Value] = field(default_factory=dict)
+
+    def value(self, name: Name) -> Value:
+        pending = [name]
+        while pending:  # not recursive, since a blank table may be thousands of steps deep
+            if pending[-1] in self.known or pending[-1] in self._worked:
+                pending.pop()
+            elif missing := self._missing(pending[-1]):
+                pending += missing
+            else:
+                self._worked[pending[-1]] = self.step(pending[-1], self.twist).value
+        return self.known[name] if name in self.known else self._worked[name]
+
+    def _missing(self, name: Name) -> list[Name]:
+        used = (
+            part.name for part in self.key.expression(name).references() if self.key.is_step(part)
+        )
+        return [other for other in used if other not in self.known and other not in self._worked]
+
+    def filled(self, expression: Expression) -> Expression:
+        def put_in(part: Expression) -> Expression:
+            is_step = isinstance(part, Reference) and self.key.is_step(part)
+            return Reference(part.name, self.value(part.name)) if is_step else part  # type: ignore[attr-defined]
+
+        return expression.rewrite(put_in)
+
+    def step(
+        self, name: Name, twist: Twist | None = None, way: Expression | None = None
+    ) -> Expression:
+        expression = self.filled(way or self.key.expression(name))
+        return twist(Situation(name, expression, self)) if twist else expression
