@@ -46,7 +46,8 @@ def from_hmmlearn(
         whole = sum(values)
         if whole != 1 and (rows == "exact" or (rows == "rescale" and not whole)):
             raise HMMError(
-                f"the floats of a row total 1 {'+' if whole > 1 else '-'} {float(abs(whole - 1)):.2g}, not "
+                f"the floats of a row total 1 {'+' if whole > 1 else '-'} "
+                f"{float(abs(whole - 1)):.2g}, not "
                 'exactly 1. Pass rows="rescale" to divide by the total, or rows="as-written".'
             )
         return (

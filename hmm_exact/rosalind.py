@@ -80,7 +80,7 @@ def _likelihood(parts: Parts) -> Answer:
 
 
 def _profile(parts: Parts) -> Profile:
-    threshold, pseudocount, *_ = *parts["threshold"], 0
+    threshold, pseudocount = [*parts["threshold"], 0][:2]
     return profile(
         parts["alignment"], threshold, pseudocount, parts["symbols"], of_frequencies=True
     )

@@ -96,9 +96,7 @@ class Filter(Solution):
         column = list(
             map(mul, self.sweep.emission_references(t), self.references(self.predicted, t))
         )
-        return recurrence.pass_silently(
-            w, sum_of, column, w.silent and self.references(self.weighed, t)
-        )  # type: ignore[arg-type]
+        return recurrence.pass_silently(w, sum_of, column, self.references(self.weighed, t))
 
     def _working(self, name: Name) -> Expression:
         t = name.t or 0
@@ -110,7 +108,7 @@ class Filter(Solution):
             evidence = Reference(Name("evidence", (), t), ratio(self.mass(t), self._unit(t)))
             return self.weighed.reference(name.of[0], t) / evidence
         job = self._predicting if name.kind == "predicted" else self._weighing
-        return self.sweep.remembered(job, t)[self.hmm.index[name.of[0]]]  # type: ignore[no-any-return]
+        return self.sweep.remembered(job, t)[self.hmm.index[name.of[0]]]
 
     @cached_property
     def rules(self) -> Rules:

@@ -46,7 +46,7 @@ class Posterior(Solution):
 
     def joint(self, t: int) -> Column:
         """f_k(t) · b_k(t), in the sweep's numbers."""
-        return self.forward.compute(  # type: ignore[no-any-return]
+        return self.forward.compute(
             lambda: list(map(mul, self.forward.column(t), self.backward.column(t)))
         )
 

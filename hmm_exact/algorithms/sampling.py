@@ -71,7 +71,7 @@ def sample(hmm: HMM, length: int | None = None, seed: int = 0, number: int = 1) 
     limits.between(1, number, limits.OBSERVATIONS // (length or 1), "the number of sequences")
     random = Random(seed)
     first = die(hmm.start or hmm.prior or {}, random)
-    moves = {k: die({**row, None: 1}, random) for k, row in hmm.transitions.items()}
+    moves = {k: die(dict([*row.items(), (None, 1)]), random) for k, row in hmm.transitions.items()}
     emit: dict[str, Callable[[], Any]] = {k: die(row, random) for k, row in hmm.emissions.items()}
     emit |= {k: _mixture(mixture, random) for k, mixture in hmm.densities.items()}
 

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from itertools import accumulate
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from hmm_exact.algorithms import recurrence
 from hmm_exact.algorithms.columns import Advance, Blocks, Leap
 from hmm_exact.algorithms.density_steps import density_working
-from hmm_exact.algorithms.recurrence import Combine
 from hmm_exact.algorithms.result import Table, state_table
 from hmm_exact.algorithms.weights import Column, Weights, named, scaled
 from hmm_exact.model import HMM, Observations
@@ -16,13 +15,15 @@ from hmm_exact.numbers.arithmetic import Value, precisely
 from hmm_exact.numbers.expressions import Expression, Name, Reference, product_of, sum_of
 from hmm_exact.numbers.trace import Rules
 
+Outcome = TypeVar("Outcome")
+
 
 class Sweep:
     """The forward algorithm. Viterbi changes `combine`; backward changes the direction."""
 
     kind: ClassVar = "forward"
-    combine: ClassVar[Combine] = staticmethod(sum)
-    combine_expressions: ClassVar[Combine] = staticmethod(sum_of)
+    combine: ClassVar[Any] = staticmethod(sum)
+    combine_expressions: ClassVar[Any] = staticmethod(sum_of)
 
     def __init__(self, hmm: HMM, observations: Observations) -> None:
         self.hmm, self.observations, self.w = hmm, observations, scaled(hmm)
@@ -40,7 +41,7 @@ class Sweep:
         """Column 0."""
         return self.compute(lambda: recurrence.column_before(self.w, self.combine))
 
-    def compute(self, job: Callable[[], Any]) -> Any:
+    def compute(self, job: Callable[[], Outcome]) -> Outcome:
         if not self.w.is_rounded:
             return job()
         with precisely():
@@ -89,7 +90,7 @@ class Sweep:
     def whole_unit(self) -> Any:
         return self.w.unit(len(self.observations)) * self.w.units["end"]
 
-    def remembered(self, job: Callable[[int], Any], t: int) -> Any:
+    def remembered(self, job: Callable[[int], Outcome], t: int) -> Outcome:
         """The job's result for column t. The last few are kept, as neighbours share them."""
         key = job.__name__, t
         if key not in self._recent:
@@ -97,7 +98,7 @@ class Sweep:
             if len(self._recent) > 24:
                 del self._recent[next(iter(self._recent))]
             self._recent[key] = result
-        return self._recent[key]
+        return cast(Outcome, self._recent[key])
 
     def _values(self, t: int) -> list[Value]:
         unit = self.unit(t)
@@ -143,8 +144,7 @@ class Sweep:
         return recurrence.finish(named(self.hmm), self.combine_expressions, last)  # type: ignore[no-any-return]
 
     def expression(self, name: Name) -> Expression:
-        column: list[Expression] = self.remembered(self.working, name.t or 0)
-        return column[self.hmm.index[name.of[0]]]
+        return self.remembered(self.working, name.t or 0)[self.hmm.index[name.of[0]]]
 
     @cached_property
     def rules(self) -> Rules:

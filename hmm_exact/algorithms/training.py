@@ -103,7 +103,7 @@ def train(
         raise unknown("method", method, METHODS)
     data, kept = _read_sequences(hmm, observations, sequences), _read_parts(keep)
     make, length = METHODS[method], sum(map(len, data))
-    models, likelihoods, best, ties = [hmm], [], [], []
+    models, likelihoods, best, ties = [hmm], list[Value](), list[Value](), list[int]()
     decimals_from: int | None = None
     empty: dict[Name, int] = {}
     for number in progress(range(1, iterations + 1)):

@@ -54,7 +54,7 @@ class Round(Result):
     @cached_property
     def old(self) -> dict[Name, Expression]:
         """The entries that this round estimates. One that was left out is 0, and stays 0."""
-        hmm, old = self.hmm, {}
+        hmm, old = self.hmm, dict[Name, Expression]()
         if "start" not in self.keep:
             kind, row = ("start", hmm.first) if hmm.prior is None else ("prior", hmm.prior)
             old |= {Name(kind, (state,)): entry for state, entry in row.written.items()}
@@ -226,7 +226,8 @@ def _terms(posterior: Posterior, entry: Name) -> list[Expression]:
     """The posteriors that add up to the expected uses of an entry."""
     hmm, state, length = posterior.hmm, entry.of[0], len(posterior.observations)
     if entry.kind == "transition":
-        return [posterior.pairs.reference(*entry.of, t) for t in posterior.pair_times(*entry.of)]
+        moments = posterior.pair_times(*entry.of) if hmm.transitions[state][entry.of[1]] else ()
+        return [posterior.pairs.reference(*entry.of, t) for t in moments]
     if entry.kind == "emission":
         times = [t for t, seen in enumerate(posterior.observations, 1) if seen == entry.of[1]]
         return [posterior.table.reference(state, t) for t in times]

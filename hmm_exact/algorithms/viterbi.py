@@ -149,9 +149,8 @@ def viterbi(hmm: HMM, observations: Any = None) -> Viterbi:
         route, probability, known["path_count"] = _long_route(sweep)
     else:
         route, probability = sweep.compute(sweep.best_route)
-    result = Viterbi(
-        hmm, sequence, route and tuple(map(hmm.states.__getitem__, route)), probability
-    )  # type: ignore[arg-type]
+    path = tuple(map(hmm.states.__getitem__, route)) if route else None
+    result = Viterbi(hmm, sequence, path, probability)
     vars(result).update(known)
     return result
 

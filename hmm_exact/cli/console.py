@@ -14,7 +14,7 @@ _SPELLED |= {"√": "sqrt", "∞": "inf", "\N{COMBINING CIRCUMFLEX ACCENT}": "^"
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
-    """For a console that lacks a character: pi for π, and an escape for one that has no spelling."""
+    """For a console that lacks a character: pi for π, or else an escape."""
     assert isinstance(error, UnicodeEncodeError)
     character = error.object[error.start]
     name = unicodedata.name(character, "").split()

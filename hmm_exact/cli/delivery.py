@@ -15,12 +15,12 @@ from hmm_exact.output.saving import refuse_inputs, write_file
 def chosen_format(arguments: Namespace) -> str:
     given, path = arguments.format, arguments.output
     if not path:
-        return given or ("svg" if arguments.picture else "text")  # type: ignore[no-any-return]
+        return given or ("svg" if arguments.picture else "text")
     refuse_inputs(path, input_files(arguments))
     by_ending = ENDINGS.get(os.path.splitext(path)[1].lower())
     if given and by_ending not in (None, "text", given):
         raise HMMError(f"--format {given} does not go with the ending of {quoted(path)}.")
-    return given or format_of(path)  # type: ignore[no-any-return]
+    return given or format_of(path)
 
 
 def deliver(thing: Any, arguments: Namespace) -> None:

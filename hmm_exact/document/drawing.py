@@ -1,6 +1,7 @@
 """Pictures, laid out once in points, with y growing downwards."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import hypot
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -120,7 +121,7 @@ def curve(*controls: Point, pieces: int = 24) -> list[Point]:
     def at(share: float) -> Point:
         points = list(controls)
         while len(points) > 1:
-            pairs = zip(points, points[1:], strict=False)
+            pairs = pairwise(points)
             points = [(a + (c - a) * share, b + (d - b) * share) for (a, b), (c, d) in pairs]
         return points[0]
 

@@ -56,7 +56,7 @@ class Page:
             depth += (_kind(part) == "open") - (_kind(part) == "close")
         lines, start = [], 0
         while start < len(parts):
-            used, end, joints = 0.0, start, []
+            used, end, joints = 0.0, start, list[tuple[bool, int, int]]()
             while end < len(parts) and (used <= room or not joints):
                 if end > start + 1 and (cost := _joint(parts[end - 1], parts[end])) is not None:
                     joints.append(
@@ -102,7 +102,7 @@ class Page:
         """(left, right) for each line, to be aligned where they meet."""
         lefts = [self.width_of(equation.left) for equation in derivation.equations]
         margin = max((width for width in lefts if width <= 0.4 * self.width), default=0)
-        room, lines = self.width - margin, []
+        room, lines = self.width - margin, list[tuple[Math, Math]]()
         for (left, stages), left_width in zip(derivation.equations, lefts, strict=True):
             if left_width > margin:
                 left, stages = (), [left, *stages]

@@ -82,7 +82,7 @@ def typeset(expression: Expression, leaf: Leaf = as_typed, marks_winners: bool =
             case SquareRoot():
                 return (Radical(*inner),)
             case Exponential():
-                return m.word("exp") + m.bracketed(*inner)
+                return m.word("exp") + m.bracketed(inner[0])
             case Max():
                 return largest(inner, part.winners if marks_winners else ())
         raise TypeError(f"cannot typeset {type(part).__name__}")

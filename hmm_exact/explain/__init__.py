@@ -80,7 +80,8 @@ def one_cell(result: Any, state: Any, t: int, w: Writer) -> Iterator[Block]:
     state, *others = find_names([str(state)], result.hmm.states, "state")
     if others or (state, t) not in result.table:
         raise HMMError(
-            f"there is no such cell: give one state, and a time from 1 to {len(result.observations)}."
+            "there is no such cell: give one state, and a time from 1 to "
+            f"{len(result.observations)}."
         )
     kinds = [kind for kind in _CELL_KINDS if kind in result.rules]
     names = [

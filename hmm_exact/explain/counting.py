@@ -61,7 +61,10 @@ def report(result: Counted, w: Writer) -> Report:
 def row_words(row: Name) -> str:
     if not row.of:
         return "the start"
-    return f"the {'transitions out of' if row.kind == 'total_transition' else 'emissions of'} {row.of[0]}"
+    return (
+        f"the {'transitions out of' if row.kind == 'total_transition' else 'emissions of'} "
+        f"{row.of[0]}"
+    )
 
 
 def _alignment(result: Profile, w: Writer) -> Iterator[Block]:
@@ -93,7 +96,7 @@ def count_tables(estimate: Estimate, w: Writer) -> Iterator[Block]:
                 m.word(row.of[0] if row.of else "start"),
                 *(
                     w.cell(row, estimate.count(cells[row, target]))
-                    if (row, target) in cells
+                    if target and (row, target) in cells
                     else ()
                     for target in columns
                 ),

@@ -44,8 +44,8 @@ def _filter_steps(result: Filter, w: Writer) -> Iterator[Block]:
     sweep = result.sweep
     yield Heading("Recurrence")
     yield w.say(
-        "$filter[i,t]$ is the belief in the state $i$ after $t$ observations. Each time, predict the "
-        "next state, weigh the prediction by what is observed, and normalise."
+        "$filter[i,t]$ is the belief in the state $i$ after $t$ observations. Each time, predict "
+        "the next state, weigh the prediction by what is observed, and normalise."
     )
     yield w.formulas(
         "predicted[i,1] = start[i]",

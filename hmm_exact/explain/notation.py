@@ -74,8 +74,8 @@ def _changed(kind: str, old: str, new: Any) -> str:
         return re.sub(r"^[^_^(]+", lambda _: new, old)
     if missing := needed - placeholders(new):
         raise HMMError(
-            f"{kind}: {quoted(new)} lacks {listed(sorted(missing))}. Write i for the state, j for a "
-            f"second state, s for the symbol and t for the time, as in {old}.",
+            f"{kind}: {quoted(new)} lacks {listed(sorted(missing))}. Write i for the state, j for "
+            f"a second state, s for the symbol and t for the time, as in {old}.",
             new,
         )
     return str(new)

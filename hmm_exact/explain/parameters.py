@@ -104,8 +104,9 @@ def ranges_report(result: ViterbiRanges, w: Writer) -> Report:
         if w.shows_steps:
             yield Heading("The paths that are ever best")
             yield w.say(
-                "Each path's probability is a formula in {}. Viterbi's max keeps the larger of two, "
-                "which changes where they cross. Values of {} that make an entry negative are excluded.",
+                "Each path's probability is a formula in {}. Viterbi's max keeps the larger of "
+                "two, which changes where they cross. Values of {} that make an entry negative "
+                "are excluded.",
                 letter,
                 letter,
             )
@@ -197,7 +198,8 @@ def maximum_report(result: MaximumLikelihood, w: Writer) -> Report:
         )
         yield Heading("Candidates")
         yield w.say(
-            "The maximum lies where the derivative is 0, or at an end of the range in which no entry is negative."
+            "The maximum lies where the derivative is 0, or at an end of the range in which no "
+            "entry is negative."
         )
         body = [
             [

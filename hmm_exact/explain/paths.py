@@ -14,7 +14,10 @@ from hmm_exact.explain.steps import chained
 from hmm_exact.explain.writer import Report, Writer
 from hmm_exact.numbers.expressions import Name, Product
 
-_PRODUCT = "joint[] = start[z_1] · emission[z_1,observation[1]] · transition[z_1,z_2] · emission[z_2,observation[2]] · …"
+_PRODUCT = (
+    "joint[] = start[z_1] · emission[z_1,observation[1]] · transition[z_1,z_2] · "
+    "emission[z_2,observation[2]] · …"
+)
 
 
 def _given_steps(result: PathProbability | Paths, w: Writer) -> Iterator[Block]:

@@ -49,7 +49,8 @@ def posteriors(result: Posterior, w: Writer) -> Iterator[Block]:
 
     yield Heading("State posteriors")
     yield w.say(
-        "$posterior[i,t]$ is the probability of the state $i$ at time $t$, given all the observations."
+        "$posterior[i,t]$ is the probability of the state $i$ at time $t$, given all the "
+        "observations."
     )
     if w.shows_steps:
         yield w.formulas("posterior[i,t] = {forward[i,t] · backward[i,t]}/{likelihood[]}")
@@ -75,7 +76,8 @@ def _pairs(result: Posterior, w: Writer) -> Iterator[Block]:
     pairs = list(filter(None, w.some(result.forward.w.pairs, 4)))
     yield Heading("Pair posteriors")
     yield w.say(
-        "$pair[i,j,t]$ is the probability of moving from $i$ at time $t$ to $j$, given all the observations."
+        "$pair[i,j,t]$ is the probability of moving from $i$ at time $t$ to $j$, given all the "
+        "observations."
     )
     if w.shows_steps:
         yield w.formulas(
@@ -104,8 +106,9 @@ def _answer(result: Posterior, w: Writer) -> Iterator[Block]:
         )
     if t := result.impossible_step():
         yield w.say(
-            "As a whole this path is impossible: the transition from {} at $t$ = {} to {} has "
-            "probability 0. Posterior decoding judges each time on its own; Viterbi finds the best whole path.",
+            "As a whole this path is impossible: the transition from {} at $t$ = {} to {} "
+            "has probability 0. Posterior decoding judges each time on its own; Viterbi finds "
+            "the best whole path.",
             result.path[t - 1],
             t,
             result.path[t],

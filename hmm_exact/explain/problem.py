@@ -1,11 +1,11 @@
 """The statement of a problem: the model as it was written, and the observations."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from hmm_exact.algorithms.density_steps import components
 from hmm_exact.document import maths as m
-from hmm_exact.document.blocks import Block, Grid, Heading
+from hmm_exact.document.blocks import Block, Figure, Grid, Heading
 from hmm_exact.document.maths import Math
 from hmm_exact.errors import counted, listed
 from hmm_exact.explain.writer import Report, Writer
@@ -34,7 +34,7 @@ def report(hmm: HMM, w: Writer) -> Report:
     )
 
 
-def pictures(hmm: HMM, w: Writer) -> dict[str, partial]:  # type: ignore[type-arg]
+def pictures(hmm: HMM, w: Writer) -> dict[str, Callable[[], Figure]]:
     return {
         "diagram": partial(
             diagram, hmm, lambda entry: m.plain(w.marked(w.steps.written(entry)), True)

@@ -41,7 +41,8 @@ def _working(result: Stationary, w: Writer) -> Iterator[Block]:
     yield Derivation([*equations, chained(m.number(1), [added(shares)])])
     if hmm.silent:
         yield w.say(
-            "The emitting states total 1; a silent state's share is the chance of passing it in a step."
+            "The emitting states total 1; a silent state's share is the chance of passing it in "
+            "a step."
         )
     yield w.say(
         "Any one balance equation follows from the others. With the total in its place, "
@@ -55,7 +56,8 @@ def _working(result: Stationary, w: Writer) -> Iterator[Block]:
 def _answer(result: Stationary, w: Writer) -> Iterator[Block]:
     if not result.classes:
         yield w.say(
-            "There is no stationary distribution: the model has an end, so probability drains out of its states."
+            "There is no stationary distribution: the model has an end, so probability drains "
+            "out of its states."
         )
     if result.classes[1:]:
         yield w.say(
@@ -70,8 +72,8 @@ def _answer(result: Stationary, w: Writer) -> Iterator[Block]:
         yield w.answers({Name("stationary", (state,)): distribution[state] for state in shown})
         if period > 1:
             yield w.say(
-                "The chain is periodic here, with period {}. This is the share of time spent in each "
-                "state, but beliefs keep cycling and in general do not converge to it.",
+                "The chain is periodic here, with period {}. This is the share of time spent "
+                "in each state, but beliefs keep cycling and in general do not converge to it.",
                 period,
             )
     if result.hmm.parameters and result.classes:

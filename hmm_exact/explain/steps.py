@@ -25,10 +25,11 @@ from hmm_exact.numbers.expressions import (
 from hmm_exact.numbers.trace import Step
 
 # The quantities that courses work with as logarithms.
-_LOGGED = frozenset(
-    "viterbi forward backward probability likelihood joint posterior pair path_posterior ratio "
-    "filter predicted weighed evidence model_likelihood model_posterior odds".split()
-)
+_LOGGED = {
+    *("viterbi", "forward", "backward", "probability", "likelihood", "posterior", "pair"),
+    *("filter", "predicted", "weighed", "evidence", "joint", "path_posterior", "ratio"),
+    *("model_likelihood", "model_posterior", "odds"),
+}
 
 
 def chained(left: Math, stages: Iterable[Math]) -> Equation:

@@ -39,8 +39,8 @@ def remarks(sweep: Sweep, w: Writer) -> Iterator[Block]:
         yield w.say("Transitions of probability 0 are left out.")
     if hmm.densities:
         yield w.say(
-            "Densities are irrational, so these values are rounded. They are computed to {} digits, "
-            "and fewer are shown.",
+            "Densities are irrational, so these values are rounded. They are computed to {} "
+            "digits, and fewer are shown.",
             PRECISION,
         )
     if w.numbers.is_logarithmic:

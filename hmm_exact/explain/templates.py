@@ -13,7 +13,9 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys("·+−", "operator"),
     **dict.fromkeys("=|→≈<>≤", "relation"),
     **dict.fromkeys("′*:…∑", "sign"),
-    **{",": "comma", ";": "comma", "(": "open", ")": "close", "[": "open", "]": "close"},
+    **dict.fromkeys(",;", "comma"),
+    **dict.fromkeys("([", "open"),
+    **dict.fromkeys(")]", "close"),
 }
 
 
@@ -107,11 +109,8 @@ def shifted(time: Math, amount: int) -> Math:
         return m.number(int(text) + amount)
     if offset := re.search(r"[+-]\d$", text):
         time, amount = time[:-2], amount + int(offset[0])
-    return (
-        time + (Atom("sign", "+" if amount > 0 else "−"), *m.number(abs(amount)))
-        if amount
-        else time
-    )
+    sign = Atom("sign", "+" if amount > 0 else "−")
+    return (*time, sign, *m.number(abs(amount))) if amount else time
 
 
 def labelled(math: Math, label: Math) -> Math:

@@ -1,6 +1,6 @@
 """Training: one round in full, and the likelihood over all of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from hmm_exact.algorithms.training import Training
@@ -9,6 +9,7 @@ from hmm_exact.document import maths as m
 from hmm_exact.document.blocks import Block, Figure, Grid, Heading
 from hmm_exact.errors import counted, listed
 from hmm_exact.explain.counting import count_tables, quotients, row_words
+from hmm_exact.explain.number_forms import NumberForm
 from hmm_exact.explain.posterior import posteriors
 from hmm_exact.explain.problem import model_tables, pictures, sequence, titled
 from hmm_exact.explain.writer import Report, Writer
@@ -22,7 +23,8 @@ from hmm_exact.pictures.charts import line_chart
 def report(result: Training, w: Writer) -> Report:
     w.adopt(result.models[0])
     method = "Baum-Welch" if result.method == "baum-welch" else "Viterbi training"
-    drawn = {"likelihood": partial(_chart, result), **pictures(result.model, w)}
+    drawn: dict[str, Callable[[], Figure]] = {"likelihood": partial(_chart, result)}
+    drawn |= pictures(result.model, w)
     return Report(titled(method, result.model), _working(result, w), _answer(result, w), drawn)
 
 
@@ -66,8 +68,6 @@ def _working(result: Training, w: Writer) -> Iterator[Block]:
 
 
 def _logarithm(result: Training, n: int) -> m.Math:
-    from hmm_exact.explain.number_forms import NumberForm
-
     written = NumberForm("ln", 4).logarithm(result.likelihoods[n])
     return m.ABOUT + written if m.is_rounded(written) else written
 
@@ -85,7 +85,8 @@ def _round(current: Round, w: Writer) -> Iterator[Block]:
             yield from posteriors(current.posteriors[position - 1], w)
         yield Heading(f"Round {number}: expected counts")
         yield w.say(
-            "Summed over time, the posteriors say how often each entry of the model is expected to be used."
+            "Summed over time, the posteriors say how often each entry of the model is expected "
+            "to be used."
         )
     elif isinstance(current, HardRound):
         yield Heading(f"Round {number}: counts along the best path")
@@ -123,13 +124,15 @@ def _answer(result: Training, w: Writer) -> Iterator[Block]:
             else "the exact fractions would grow too long"
         )
         yield w.say(
-            f"This is not exact: from round {{}} on the arithmetic is in decimals of {PRECISION} digits, "
-            f"because {cause}. Saved as a file, the model is rounded to {PRECISION} places, with rows that total 1.",
+            f"This is not exact: from round {{}} on the arithmetic is in decimals of {PRECISION} "
+            f"digits, because {cause}. Saved as a file, the model is rounded to {PRECISION} "
+            "places, with rows that total 1.",
             result.decimals_from,
         )
     for number, row in result.kept_rows:
         yield w.say(
-            "In round {} the data never uses {}, so the new values would be 0/0. They are kept as they were.",
+            "In round {} the data never uses {}, so the new values would be 0/0. They are "
+            "kept as they were.",
             number,
             row_words(row),
         )
@@ -140,8 +143,9 @@ def _answer(result: Training, w: Writer) -> Iterator[Block]:
         )
     for one, other in result.twins[:3] if result.method == "baum-welch" else ():
         yield w.say(
-            "The states {} and {} are interchangeable in the first model, so Baum-Welch cannot separate "
-            "them: they get the same counts in every round. Start them from different numbers.",
+            "The states {} and {} are interchangeable in the first model, so Baum-Welch "
+            "cannot separate them: they get the same counts in every round. Start them from "
+            "different numbers.",
             one,
             other,
         )

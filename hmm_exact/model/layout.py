@@ -86,12 +86,18 @@ def find_silent(given: Any, states: Index) -> list[str]:
 
 def order_silent(silent: list[str], transitions: Mapping[str, Row]) -> tuple[str, ...]:
     """The silent states, each after those that lead to it: the order in which a column fills."""
-    leading_to = {k: [i for i in silent if transitions[i][k]] for k in silent}
+    sorter = TopologicalSorter({k: [i for i in silent if transitions[i][k]] for k in silent})
     try:
-        return tuple(map(str, TopologicalSorter(leading_to).static_order()))
+        sorter.prepare()
     except CycleError as error:
         raise HMMError(
             f"the silent states {listed(error.args[1][:-1])} form a cycle, which a path could "
             "follow for ever without emitting. Let one of them emit, or remove a transition.",
             silent,
         ) from None
+    order: list[str] = []
+    ready: list[str] = []
+    while ready := sorted([*ready, *sorter.get_ready()], key=silent.index):
+        order.append(ready.pop(0))  # the model's own order, wherever there is a choice
+        sorter.done(order[-1])
+    return tuple(map(str, order))

@@ -18,8 +18,8 @@ def in_decimals(hmm: HMM) -> HMM:
 def settled(hmm: HMM) -> HMM:
     """The model with each rounded probability fixed to 40 places, so that it can be saved."""
     keys = hmm.as_keys()
-    for row in keys.get("start"), keys.get("prior"), *keys.get("emissions", {}).values():
-        _settle([(row, name) for name in row or ()])
+    for row in keys.get("start") or keys["prior"], *keys.get("emissions", {}).values():
+        _settle([(row, name) for name in row])
     for state, row in keys["transitions"].items():
         stop = [(keys["end"], state)] if state in keys.get("end", ()) else []
         _settle([(row, name) for name in row] + stop)
@@ -33,7 +33,7 @@ def _settle(cells: list[tuple[dict[str, Any], str]]) -> None:
     if not any(isinstance(row[name].value, Decimal) for row, name in cells):
         return
     values = [Fraction(round_to_places(row[name].value, PRECISION)) for row, name in cells]
-    if abs(1 - sum(values)) < Fraction(1, 10**30):
+    if abs(1 - sum(values, Fraction())) < Fraction(1, 10**30):
         values[values.index(max(values))] += 1 - sum(values)
     for (row, name), value in zip(cells, values, strict=True):
         row[name] = as_written(value)

@@ -82,7 +82,7 @@ class Operation(Expression):
     operands: tuple[Expression, ...]
 
     @cached_property
-    def value(self) -> Value:  # type: ignore[override]
+    def value(self) -> Value:
         return self.apply(*(operand.value for operand in self.operands))
 
     def apply(self, *values: Value) -> Value:

@@ -137,7 +137,7 @@ class Formula:
 
 def put_in(values: Mapping[str, Any], part: Expression) -> Expression:
     """A parameter's letter replaced by its value; any other part as it is."""
-    if isinstance(part, Number) and part.text in values:
+    if isinstance(part, Number) and part.text and part.text in values:
         value = values[part.text]
         return Number(value, part.text if isinstance(value, Formula) else None)
     return part

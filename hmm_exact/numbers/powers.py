@@ -53,5 +53,5 @@ def smooth_fraction(top: Any, bottom: Any, base: int) -> Fraction:
 
 def small_factors(number: int) -> list[tuple[int, int]]:
     """The small primes of a number with their exponents, and last whatever is left of it."""
-    found: Any = fmpz(number).factor_smooth(16)  # type: ignore[attr-defined]
+    found: Any = fmpz(number).factor_smooth(16)
     return sorted((int(factor), int(exponent)) for factor, exponent in found)

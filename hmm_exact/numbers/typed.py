@@ -31,8 +31,8 @@ def read_number(typed: Any, parameters: Mapping[str, Value] | None = None) -> Ex
         return first
     if isinstance(typed, numbers.Real | Decimal) or hasattr(typed, "subs"):  # or a formula
         return read_number(str(typed), parameters)
-    found = {dict: "a row of names", list: "a list"}.get(type(typed), quoted(typed))
-    raise HMMError(f"a number is needed here, not {found}.", typed)
+    found = "several" if isinstance(typed, dict | list) else quoted(typed)
+    raise HMMError(f"one number is needed here, not {found}.", typed)
 
 
 def read_chain(text: str, parameters: Mapping[str, Value]) -> list[Expression]:

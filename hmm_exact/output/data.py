@@ -113,10 +113,10 @@ def _model(hmm: HMM, as_decimals: bool) -> dict[str, Any]:
         decimal = as_written(entry.value).text if as_decimals and is_rational(entry.value) else None
         return decimal or full_text(entry.value)
 
-    keys = map_entries(number, hmm.as_keys())
+    keys: dict[str, Any] = map_entries(number, hmm.as_keys())
     return keys | (
         {"observations": _plain(hmm.observations, "observations")} if hmm.observations else {}
-    )  # type: ignore[no-any-return]
+    )
 
 
 def _name(name: Name) -> dict[str, Any]:
@@ -139,4 +139,4 @@ def _tree(part: Expression) -> dict[str, Any]:
     if isinstance(part, Number):
         return {"value": full_text(part.value)}
     tree = {"operation": type(part).__name__.lower(), "operands": list(map(_tree, part.operands))}
-    return tree | ({"winners": part.winners} if isinstance(part, Max) else {})  # type: ignore[dict-item]
+    return tree | ({"winners": part.winners} if isinstance(part, Max) else {})

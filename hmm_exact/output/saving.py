@@ -40,5 +40,6 @@ def refuse_inputs(output: str, inputs: Iterable[str]) -> None:
     for path in inputs:
         if os.path.isfile(path) and os.path.exists(output) and os.path.samefile(path, output):
             raise HMMError(
-                f"{quoted(output)} is one of the input files, and is left as it is. Choose another name."
+                f"{quoted(output)} is one of the input files, and is left as it is. Choose "
+                "another name."
             )

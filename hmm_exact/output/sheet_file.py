@@ -29,7 +29,8 @@ def sheet_file(
         return f"{written:<{24 if name.t else 28 - len(name.kind)}} # {remark}"
 
     lines = [
-        "# Write each answer before the # of its line: 1/2 * 1/6, or 1/12, or 0.083. Leave any blank.",
+        "# Write each answer before the # of its line: 1/2 * 1/6, or 1/12, or 0.083. Leave any "
+        "blank.",
         f"format: {FORMAT}",
         f"observations: {flow(observation_list(observations))}",
     ]

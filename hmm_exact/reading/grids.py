@@ -92,7 +92,7 @@ def paired(names: Cells, values: Cells) -> dict[str, Located]:
 def read_sections(
     text: Located, vocabulary: Vocabulary, states: Container[str] = ()
 ) -> list[Section]:
-    """Rows above the first key are a title. A row that starts with a state's name is never a key."""
+    """Rows above the first key are a title. A state's name is never taken for a key."""
 
     def key_of(row: Cells) -> str | None:
         return vocabulary.find(re.sub(_BY_COLUMN, "", row[0]))

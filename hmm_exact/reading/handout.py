@@ -16,7 +16,8 @@ _NAME = r"[^\s,;:=(){}|]{1,200}?"
 _INDEX = rf"(?:_?\{{[^{{}}]{{1,200}}\}}|_{_NAME})"
 STATEMENT = re.compile(
     rf"""(?<![^\s,;$(]) (?:
-        (?:P|Pr|Prob|p|pr|PR|ℙ) \s? [(\[] (?P<event> (?:[^()\[\]] | \([^()]{{0,9}}\)){{1,450}}) [)\]]
+        (?:[Ppℙ]|(?i:pr|prob)) \s? [(\[]
+            (?P<event> (?:[^()\[\]] | \([^()]{{0,9}}\)){{1,450}}) [)\]]
       | (?P<source> {_NAME}) \s* {_ARROW} \s* (?P<target> {_NAME})
       | (?:π|\\?[Pp]i) (?P<start> {_INDEX} | \({_NAME}\) | [^\W_]+)
       | [aAtT] (?P<arc> {_INDEX} | \([^()]{{1,400}}\))
@@ -121,7 +122,9 @@ def _fact(line: Located, found: re.Match[str]) -> _Fact:
 
 
 def _assembled(facts: list[tuple[_Fact, Located]], keys: dict[str, Any]) -> dict[str, Any]:
-    states = {fact.state for fact, _ in facts if fact.kind in ("start", "prior", "emissions")}
+    states: set[str] = {
+        fact.state for fact, _ in facts if fact.kind in ("start", "prior", "emissions")
+    }
     states |= {
         f.state
         for f, _ in facts
@@ -129,7 +132,7 @@ def _assembled(facts: list[tuple[_Fact, Located]], keys: dict[str, Any]) -> dict
     }
     states |= {
         name for key in ("states", "silent") for name in declared_names(keys.get(key, ()), key)
-    }  # type: ignore[misc]
+    }
     symbols = {
         *declared_names(keys.get("symbols", ()), "symbols"),
         *split_words(keys.get("observations", ""), ()),
@@ -142,7 +145,8 @@ def _assembled(facts: list[tuple[_Fact, Located]], keys: dict[str, Any]) -> dict
         if kind == "either" and other in states and (other in symbols or repeats[fact] > 1):
             raise HMMError(
                 f"in P({other}|{state}), is {quoted(other)} the next state or a symbol? Write "
-                f"{state} -> {other}: ... for the transition, and e_{state}({other}) = ... for the emission.",
+                f"{state} -> {other}: ... for the transition, and e_{state}({other}) = ... for "
+                "the emission.",
                 value,
             )
         if other is not None and kind != "emissions":
@@ -161,7 +165,7 @@ def _assembled(facts: list[tuple[_Fact, Located]], keys: dict[str, Any]) -> dict
     return keys
 
 
-def _split_arc(index: Located, states: set[Located]) -> _Fact:
+def _split_arc(index: Located, states: set[str]) -> _Fact:
     """The two states in the index of a_FL."""
     parts = re.split(rf"\s*(?:,|{_ARROW}|\s)\s*", index)
     cuts = [(index[:n], index[n:]) for n in range(1, len(index))]

@@ -118,7 +118,7 @@ def _by_column(given: Any) -> list[str]:
 
 
 def _transposed(table: Any, key: str) -> Any:
-    rows = (
+    rows: list[Any] = (
         list(table.values()) if isinstance(table, Mapping) else table if is_list(table) else [None]
     )
     if isinstance(table, Mapping) and all(isinstance(row, Mapping) for row in rows):

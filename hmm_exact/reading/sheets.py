@@ -102,7 +102,8 @@ def _from_sections(sections: list[Section], hmm: HMM) -> dict[str, Any]:
                 rows = rows[1:]  # the times and the observations above the table
             if len({row[0] for row in rows}) < len(rows):
                 raise HMMError(
-                    f"{key} has two rows of one name. If time runs down it, call it `{key} by column`.",
+                    f"{key} has two rows of one name. If time runs down it, call it `{key} by "
+                    "column`.",
                     key,
                 )
             keys[key] = {state: row for state, *row in rows}
@@ -127,7 +128,7 @@ def read_sheet(given: Path | Mapping[str, Any], hmm: HMM, observations: Observat
                 f"the sheet's observations differ from the problem's{detail}.", keys["observations"]
             )
         observations = own
-    reader, answers, settings = _Reader(hmm, observations), {}, {}
+    reader, answers, settings = _Reader(hmm, observations), dict[Name, Any](), {}
     for key, value in keys.items():
         with blaming(key, key):
             if key in _SETTINGS:
@@ -239,8 +240,9 @@ class _Reader:
         if not is_blank(cells[length:]):
             raise HMMError(
                 f"the row of {listed(of)} has {counted(len(cells), 'cell')}, but there are "
-                f"{counted(len(self.observations), 'observation')}. Inside [...] a comma separates cells: "
-                "put single quotes round max(a, b) or 0,05, or write one cell a line.",
+                f"{counted(len(self.observations), 'observation')}. Inside [...] a comma "
+                "separates cells: put single quotes round max(a, b) or 0,05, or write one cell a "
+                "line.",
                 cells,
             )
         for t in range(1, length + 1):

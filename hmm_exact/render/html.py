@@ -100,7 +100,8 @@ def _row(math: Math) -> str:
 def _part(part: Part) -> str:
     match part:
         case Atom("letter", text) if text.endswith(HAT):
-            return f'<mover accent="true"><mi>{_text(text[:-1])}</mi><mo stretchy="false">ˆ</mo></mover>'
+            hat = '<mo stretchy="false">ˆ</mo>'
+            return f'<mover accent="true"><mi>{_text(text[:-1])}</mi>{hat}</mover>'
         case Atom("letter", text):
             return f"<mi>{_text(text)}</mi>"
         case Atom("word", text):
@@ -113,7 +114,8 @@ def _part(part: Part) -> str:
             size = 'minsize="1.9em" maxsize="1.9em"' if is_tall else 'stretchy="false"'
             return f'<mo form="{"prefix" if text in "([" else "postfix"}" {size}>{text}</mo>'
         case Atom("sign", text):
-            return f'<mo lspace="0" rspace="0" largeop="false" movablelimits="false">{_text(text)}</mo>'
+            tight = 'lspace="0" rspace="0" largeop="false" movablelimits="false"'
+            return f"<mo {tight}>{_text(text)}</mo>"
         case Atom(_, text):
             return f'<mo form="infix" stretchy="false">{_text(text)}</mo>'
         case Stacked(top, bottom):

@@ -82,8 +82,8 @@ def _table(grid: Grid) -> str:
         body = body.replace("[]", "box(width: 5em, height: 1.8em)")
     stroke = "0.4pt" if grid.is_form else f"ruled({len(grid.head)})"
     table = (
-        f"table(columns: {count}, stroke: {stroke}, inset: (x: 0.6em, y: 0.45em), "
-        f"align: (x, y) => horizon + if x == 0 {{ left }} else {{ center }}, table.header({head}), {body})"
+        f"table(columns: {count}, stroke: {stroke}, inset: (x: 0.6em, y: 0.45em), align: (x, y) "
+        f"=> horizon + if x == 0 {{ left }} else {{ center }}, table.header({head}), {body})"
     )
     return f"#block(breakable: {str(len(grid.body) > 12).lower()}, {table})"
 

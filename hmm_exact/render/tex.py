@@ -48,7 +48,7 @@ def _character(character: str) -> str:
         return _TEXT[character]
     if character.isascii():
         return character if character.isprintable() else " "
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and (base.isascii() or base in _TEXT) and all(mark in _ACCENTS for mark in marks):
         text = _TEXT.get(base, base)
         for mark in marks:

@@ -83,7 +83,10 @@ class Subject:
             if name.kind == "path":
                 own = along(exact.sweep, given).value
                 if not self._is_near(_logarithm(own), _logarithm(exact.probability), are_logs=True):
-                    return f"its path {' '.join(given[:20])} is less probable than {' '.join(exact.path[:20])}"
+                    return (
+                        f"its path {' '.join(given[:20])} is less probable than "
+                        f"{' '.join(exact.path[:20])}"
+                    )
                 continue
             value = exact.table[*name.of, name.t] if name.of else getattr(exact, name.kind)
             expected = _logarithm(value) if self.logs else float(value)

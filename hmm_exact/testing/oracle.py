@@ -22,7 +22,7 @@ _PROBES = 40
 
 
 class Mismatch(AssertionError):
-    """`problem` is the smallest failing model found, and `bugs` the mistakes that would explain it."""
+    """`problem` is the smallest failing model found, and `bugs` what would explain it."""
 
     def __init__(self, message: str, problem: HMM, bugs: tuple[str, ...]) -> None:
         super().__init__(message)
@@ -72,7 +72,10 @@ def _mismatch(subject: Subject, problem: HMM) -> Mismatch:
     is_long = len(problem.observations) > 100
     bugs = ("underflow",) if is_long else _diagnosis(subject)
     if is_long:
-        cause = "It is right on short sequences, so this looks like underflow. Use logarithms, or rescale."
+        cause = (
+            "It is right on short sequences, so this looks like underflow. Use logarithms, or "
+            "rescale."
+        )
     elif bugs:
         cause = (
             "It seems to have "
@@ -85,8 +88,9 @@ def _mismatch(subject: Subject, problem: HMM) -> Mismatch:
         getattr(hmm_exact, subject.algorithm)(problem), detail="answer" if is_long else "steps"
     )
     return Mismatch(
-        f"{getattr(subject.function, '__name__', 'The function')} is wrong: {subject.fault(problem)}.\n"
-        f"{cause}\n\nThe smallest problem on which it fails:\n\n{hmm_exact.to_yaml(problem)}\n{working}",
+        f"{getattr(subject.function, '__name__', 'The function')} is wrong: "
+        f"{subject.fault(problem)}.\n{cause}\n\nThe smallest problem on which it "
+        f"fails:\n\n{hmm_exact.to_yaml(problem)}\n{working}",
         problem,
         bugs,
     )

@@ -68,6 +68,7 @@ def long_sequences(hmm: HMM, length: int = 1_500) -> st.SearchStrategy[list[Any]
 @st.composite
 def problems(
     draw: st.DrawFn,
+    /,
     max_length: int = 6,
     *,
     missing: bool = False,

@@ -144,7 +144,8 @@ MISTAKES = {
     ),
     "max-for-sum": Mistake(
         "taken the largest term instead of adding them",
-        "This is the probability over all paths, so every way counts. Keeping only the best is Viterbi.",
+        "This is the probability over all paths, so every way counts. Keeping only the best is "
+        "Viterbi.",
         "Look at how you combined the terms. Is this about all paths, or one?",
         [_swapping(Sum, Max, "forward", "backward", "likelihood", "predicted", "ahead")],
     ),

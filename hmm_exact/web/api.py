@@ -48,7 +48,7 @@ def respond(request: Message) -> Message:
         }
     except (LookupError, TypeError, ValueError, AttributeError):
         return {
-            "error": "This request is not one that the page makes. Pick an example to start afresh.",
+            "error": "The page cannot read this request. Pick an example to start afresh.",
             "field": "",
         }
 
@@ -138,12 +138,12 @@ def _solve(request: Message) -> Message:
 
 def _step(request: Message) -> Message:
     hmm = _with_observations(request)
-    solve = {
+    solve: dict[str, Callable[[HMM], Any]] = {
         "viterbi": hmm_exact.viterbi,
         "forward": hmm_exact.forward,
         "backward": hmm_exact.backward,
     }
-    stepper = Stepper(solve[request["table"]](hmm), Writer(Style(**_style(request))))  # type: ignore[operator]
+    stepper = Stepper(solve[request["table"]](hmm), Writer(Style(**_style(request))))
     number = min(max(int(request["stop"]), 0), len(stepper) - 1)
     stop = stepper.stop(number)
 
@@ -165,7 +165,7 @@ def _step(request: Message) -> Message:
 
 def _fields(request: Message, hmm: HMM) -> dict[str, Name]:
     """The id of each field on the answer sheet, with the quantity that it asks for."""
-    fields = {}
+    fields: dict[str, Name] = {}
     for kind in kinds_asked(request["table"]):
         cells = ((state, t) for state in hmm.states for t in range(1, len(hmm.observations) + 1))
         names = {f"{kind}.{cell_key(hmm, cell)}": Name(kind, cell[:1], cell[1]) for cell in cells}

@@ -60,7 +60,8 @@ def application(port: int, seconds: float = limits.REQUEST_SECONDS) -> Starlette
         reply = await _work(request, message, workers, seconds)
         if reply is None:
             return _refusal(
-                f"This takes over {seconds:g} seconds, too long for the page. Use the command line.",
+                f"This takes over {seconds:g} seconds, too long for the page. Use the command "
+                "line.",
                 503,
             )
         return Response(json.dumps(reply), media_type="application/json")

@@ -1,0 +1,290 @@
+"""Speed, as ratios from one run: python tests/benchmark.py [core] [commands] [class] [page]"""
+
+import contextlib
+import io
+import os
+import platform
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+
+import hmm_exact as h
+from hmm_exact.cli import main
+
+MODELS = 5  # each ratio is the median, and the worst, over so many random models
+
+
+def seconds(job, budget=0.3):
+    """The best of several runs."""
+    timer = timeit.Timer(job)
+    once = timer.timeit(1)
+    if once > 1:
+        return once
+    number = max(1, int(0.01 / timer.timeit(1)))
+    return min(timer.repeat(min(25, max(3, int(budget / once / number))), number)) / number
+
+
+def random_problem(seed, states, length, symbols=6):
+    """A dense model in hundredths, and a sequence drawn from it."""
+    rng = random.Random(seed)
+
+    def row(size):
+        cuts = [0, *sorted(rng.sample(range(1, 100), size - 1)), 100]
+        return [(b - a) / 100 for a, b in pairwise(cuts)]
+
+    hmm = h.HMM(
+        start=row(states),
+        transitions=[row(states) for _ in range(states)],
+        emissions=[row(symbols) for _ in range(states)],
+    )
+    return hmm, list(h.sample(hmm, length, seed).observations)
+
+
+def fraction_loop(hmm, seen, combine):
+    """The plain recurrence over Fractions, for the value alone."""
+    into = [[hmm.transitions[i][j] for i in hmm.states] for j in hmm.states]
+    emit = {s: [hmm.emissions[k][s] for k in hmm.states] for s in hmm.symbols}
+    column = [p * e for p, e in zip(hmm.start.values(), emit[seen[0]], strict=True)]
+    for symbol in seen[1:]:
+        column = [
+            e * combine(a * v for a, v in zip(arcs, column, strict=True))
+            for e, arcs in zip(emit[symbol], into, strict=True)
+        ]
+    return Fraction(combine(column))
+
+
+def core():
+    import numpy as np
+
+    print("| work | against | Viterbi | forward |\n|---|---|---|---|")
+    for states, length, rival in (
+        (2, 3, "hmmlearn"),
+        (3, 10, "hmmlearn"),
+        (8, 1_000, "a Fraction loop"),
+        (2, 100_000, "hmmlearn"),
+    ):
+        ratios = {h.viterbi: [], h.forward: []}
+        for seed in range(MODELS):
+            hmm, seen = random_problem(seed, states, length)
+            floats, column = h.to_hmmlearn(hmm), np.array([[int(x)] for x in seen])
+            for ours, theirs, combine in (
+                (h.viterbi, floats.decode, max),
+                (h.forward, floats.score, sum),
+            ):
+                other = (
+                    partial(theirs, column)
+                    if rival == "hmmlearn"
+                    else partial(fraction_loop, hmm, seen, combine)
+                )
+                ratios[ours].append(seconds(other) / seconds(partial(ours, hmm, seen)))
+        print(
+            f"| {states} states, {length:,} observations | {rival} | {' | '.join(map(described, ratios.values()))} |"
+        )
+
+    def process(*words):
+        return min(
+            seconds(
+                partial(subprocess.run, [sys.executable, *words], check=True, capture_output=True)
+            )
+            for _ in range(3)
+        )
+
+    importing = process("-c", "import hmmlearn.hmm")
+    cells = (
+        described([importing / process("-m", "hmm_exact", name, "casino", "2", "6", "6")])
+        for name in ("viterbi", "forward")
+    )
+    print(f"| the whole command on the assignment | importing hmmlearn.hmm | {' | '.join(cells)} |")
+    print(
+        f"\nPeak memory at 100,000 observations: {int(subprocess.check_output([sys.executable, __file__, '--memory']))} MB"
+    )
+
+
+def described(ratios):
+    def times(ratio):
+        return f"{ratio:,.{int(ratio < 20)}f}× faster" if ratio >= 1 else f"{1 / ratio:.1f}× slower"
+
+    return times(median(ratios)) + (f" (worst {times(min(ratios))})" if ratios[1:] else "")
+
+
+def memory():
+    """Both answers, and a step from the middle of each working."""
+    hmm, seen = random_problem(0, 2, 100_000)
+    for algorithm in h.viterbi, h.forward:
+        h.text(algorithm(hmm, seen), cell=("1", 60_000))
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+
+
+def command_time(line):
+    def job():
+        with contextlib.redirect_stdout(io.StringIO()):
+            assert main(line.split()) in (0, 1), line
+
+    return seconds(job)
+
+
+def write_inputs(size, states, length, columns):
+    hmm, seen = random_problem(11, states, length)
+    h.save(hmm.replace(observations=seen), f"{size}.yaml")
+    h.save(random_problem(12, states, 1)[0], f"{size}-rival.yaml")
+    Path(f"{size}.txt").write_text(h.text(h.sample(hmm, length, number=length // 5)))
+    rng = random.Random(0)
+    rows = ["A" + "".join(rng.choices("ACGT-", k=columns)) for _ in range(12)]
+    Path(f"{size}.aln").write_text("\n".join(rows))
+    h.save(
+        h.profile(rows, pseudocount=1).model.replace(
+            observations=rng.choices("ACGT", k=length // 5 + 3)
+        ),
+        f"{size}-profile.yaml",
+    )
+    bursts = h.load("bursts")
+    h.save(
+        bursts.replace(observations=h.sample(bursts, length).observations), f"{size}-signal.yaml"
+    )
+    rolls = rng.choices("1266", k=min(length, 20))
+    h.save(h.load("casino-p").replace(observations=rolls), f"{size}-p.yaml")
+    h.save(
+        h.load("casino-p").replace(
+            parameters="p q", observations=rolls, transitions=[["1-p", "p"], ["q", "1-q"]]
+        ),
+        f"{size}-pq.yaml",
+    )
+    return ",".join(h.viterbi(hmm, seen).path)
+
+
+def commands():
+    paths = {"small": write_inputs("small", 2, 5, 3), "large": write_inputs("large", 6, 500, 30)}
+    lines = [
+        f"{name} @.yaml"
+        for name in (
+            "viterbi",
+            "forward",
+            "backward",
+            "posterior",
+            "filter",
+            "stationary",
+            "show",
+            "worksheet",
+        )
+    ]
+    lines += [
+        "predict @.yaml --steps 1000",
+        "path @.yaml --states PATH",
+        "paths @.yaml --best 5",
+        "classify @.yaml @-rival.yaml",
+    ]
+    lines += [
+        "train @.yaml --iterations 10",
+        "train @.yaml --iterations 10 --method viterbi",
+        "sample @.yaml --length 500",
+    ]
+    lines += [
+        "count @.txt",
+        "profile @.aln",
+        "viterbi @-profile.yaml",
+        "viterbi @-signal.yaml",
+        "train @-signal.yaml --iterations 5",
+    ]
+    lines += ["viterbi @-p.yaml", "mle @-p.yaml", "forward @-pq.yaml", "posterior @-pq.yaml"]
+    lines += [f"viterbi @.yaml -o out.{ending}" for ending in ("tex", "md", "html", "pdf", "json")]
+    unit = command_time("viterbi casino 2 6 6")
+    print(f"In units of `viterbi casino 2 6 6` in a running process, here {1000 * unit:.1f} ms.\n")
+    print("| command | small | large | large, `--brief` |\n|---|--:|--:|--:|")
+    for line in lines:
+        runs = [("small", ""), ("large", ""), ("large", " --brief")]
+        times = (
+            command_time(line.replace("@", size).replace("PATH", paths[size]) + more)
+            for size, more in runs
+        )
+        print(
+            f"| `{line.replace('@', 'x')}` | {' | '.join(f'{t / unit:,.1f}' for t in times)} |",
+            flush=True,
+        )
+    hmm, seen = random_problem(3, 2, 100)
+    print(
+        f"\n100 rounds of training, 2 states, 100 observations: {seconds(partial(h.train, hmm, seen, 100)) / unit:.0f} units"
+    )
+
+
+def whole_class():
+    rng, hmm = random.Random(0), h.generate(1, states=2, length=4)
+    h.save(hmm, "problem.yaml")
+    right, summed = h.viterbi(hmm), h.forward(hmm)
+    times = {}
+    for count in 250, 1_000, 4_000:
+        os.mkdir(f"class{count}")
+        for number in range(count):
+            table = rng.choice([right, summed]).table.by_row()
+            rows = (
+                f"  {k}: [{', '.join(str(x * rng.choice([1] * 15 + [7])) for x in row)}]\n"
+                for (k,), row in table.items()
+            )
+            Path(f"class{count}/{number}.yaml").write_text(
+                f"viterbi:\n{''.join(rows)}path: {' '.join(right.path)}\n"
+            )
+        started = time.perf_counter()
+        main(["check", "problem.yaml", f"class{count}", "-o", "marks.csv"])
+        times[count] = time.perf_counter() - started
+    print(
+        f"1,000 sheets, most with mistakes: {times[1_000]:.1f} s, which is {times[1_000] / times[250]:.1f} times as long as 250;"
+    )
+    print(f"4,000 take {times[4_000] / times[1_000]:.1f} times as long as 1,000.")
+
+
+def page():
+    import json
+    import urllib.request
+
+    from hmm_exact.web.form import form_of
+
+    command = [sys.executable, "-m", "hmm_exact", "web", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        address = server.stdout.readline().split()[4] + "api"
+
+        def post(request):
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+                address, json.dumps(request).encode()
+            ) as reply:
+                assert "error" not in json.load(reply)
+
+        try:
+            post({"action": "setup"})
+            unit = command_time("viterbi casino 2 6 6")
+            print("| an edit, from request to reply | solve | step | check |\n|---|--:|--:|--:|")
+            for states, length in (2, 3), (6, 100):
+                hmm, seen = random_problem(5, states, length)
+                request = {
+                    "problem": form_of(hmm.replace(observations=seen)),
+                    "question": "viterbi",
+                    "table": "viterbi",
+                }
+                request |= {"stop": 4, "reveal": "diagnosis", "answers": {"viterbi.0-2": "1/7"}}
+                times = (
+                    seconds(partial(post, request | {"action": action}))
+                    for action in ("solve", "step", "check")
+                )
+                print(
+                    f"| {states} states, {length} observations | {' | '.join(f'{t / unit:.1f}' for t in times)} |"
+                )
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["--memory"]:
+        sys.exit(memory())
+    parts = {"core": core, "commands": commands, "class": whole_class, "page": page}
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for name in sys.argv[1:] or parts:
+            print(f"\n## {name}\n")
+            parts[name]()

@@ -1,0 +1,74 @@
+import os
+import shutil
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from hmm_exact import load
+from hmm_exact.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "thorough", settings.get_profile("seeded"), derandomize=False, max_examples=1500
+)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+@pytest.fixture
+def casino():
+    return load("casino")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working directory."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def run(folder, capsys):
+    """Runs the command line, after writing any `files` into the working directory."""
+
+    def run(*words, files=()):
+        for name, content in dict(files).items():
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return Outcome(main(words), *capsys.readouterr())
+
+    return run
+
+
+def program(*names):
+    """The first of these programs that is installed. Without one the test skips, but fails in CI."""
+    found = next(filter(None, map(shutil.which, names)), None)
+    if found is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+    return found
+
+
+@pytest.fixture(scope="session")
+def pdflatex():
+    return program("pdflatex")
+
+
+@pytest.fixture(scope="session")
+def pdftotext():
+    return program("pdftotext")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return program("chromium", "chromium-browser", "google-chrome")
