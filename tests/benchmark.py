@@ -87,7 +87,8 @@ def core():
                 )
                 ratios[ours].append(seconds(other) / seconds(partial(ours, hmm, seen)))
         print(
-            f"| {states} states, {length:,} observations | {rival} | {' | '.join(map(described, ratios.values()))} |"
+            f"| {states} states, {length:,} observations | {rival} | "
+            f"{' | '.join(map(described, ratios.values()))} |"
         )
 
     def process(*words):
@@ -104,9 +105,8 @@ def core():
         for name in ("viterbi", "forward")
     )
     print(f"| the whole command on the assignment | importing hmmlearn.hmm | {' | '.join(cells)} |")
-    print(
-        f"\nPeak memory at 100,000 observations: {int(subprocess.check_output([sys.executable, __file__, '--memory']))} MB"
-    )
+    peak = int(subprocess.check_output([sys.executable, __file__, "--memory"]))
+    print(f"\nPeak memory at 100,000 observations: {peak} MB")
 
 
 def described(ratios):
@@ -210,9 +210,8 @@ def commands():
             flush=True,
         )
     hmm, seen = random_problem(3, 2, 100)
-    print(
-        f"\n100 rounds of training, 2 states, 100 observations: {seconds(partial(h.train, hmm, seen, 100)) / unit:.0f} units"
-    )
+    training = seconds(partial(h.train, hmm, seen, 100)) / unit
+    print(f"\n100 rounds of training, 2 states, 100 observations: {training:.0f} units")
 
 
 def whole_class():
@@ -235,7 +234,8 @@ def whole_class():
         main(["check", "problem.yaml", f"class{count}", "-o", "marks.csv"])
         times[count] = time.perf_counter() - started
     print(
-        f"1,000 sheets, most with mistakes: {times[1_000]:.1f} s, which is {times[1_000] / times[250]:.1f} times as long as 250;"
+        f"1,000 sheets, most with mistakes: {times[1_000]:.1f} s, which is "
+        f"{times[1_000] / times[250]:.1f} times as long as 250;"
     )
     print(f"4,000 take {times[4_000] / times[1_000]:.1f} times as long as 1,000.")
 
@@ -272,9 +272,8 @@ def page():
                     seconds(partial(post, request | {"action": action}))
                     for action in ("solve", "step", "check")
                 )
-                print(
-                    f"| {states} states, {length} observations | {' | '.join(f'{t / unit:.1f}' for t in times)} |"
-                )
+                cells = " | ".join(f"{t / unit:.1f}" for t in times)
+                print(f"| {states} states, {length} observations | {cells} |")
         finally:
             server.terminate()
 

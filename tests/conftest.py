@@ -52,7 +52,7 @@ def run(folder, capsys):
 
 
 def program(*names):
-    """The first of these programs that is installed. Without one the test skips, but fails in CI."""
+    """The first of these programs that is installed. Without one, skip; in CI, fail."""
     found = next(filter(None, map(shutil.which, names)), None)
     if found is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")

@@ -186,7 +186,9 @@ def test_models_and_results_are_frozen(casino):
 
 
 def test_the_assignment_imports_nothing_heavy():
-    code = "import sys; from hmm_exact.cli import main; main('viterbi casino 2 6 6'.split()); print(*sys.modules)"
+    code = (
+        "import sys, hmm_exact.cli as c; c.main(['viterbi', 'casino', '266']); print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "yaml" in loaded
     assert not {"sympy", "numpy", "flint", "lark", "rich"} & set(loaded)

@@ -24,7 +24,7 @@ class Pointers:
         """What state k can get from the cells of column t, and from which states."""
         pick, weights, sources = self.w.into[k]
         if t:
-            return list(map(mul, weights, pick(self.columns[t - 1]))), sources
+            return [*map(mul, weights, pick(self.columns[t - 1]))], sources
         silent = (i for i in sources if self.w.is_silent[i])
         return ways_in(self.w, k, self.before), (*silent, BEGIN)
 
@@ -35,14 +35,16 @@ class Pointers:
 
     def route(self, k: int, t: int) -> list[int]:
         """The states on the best way to the cell (k, t), taking the earliest at every tie."""
-        w, route = self.w, []
+        is_silent, is_rounded, candidates = self.w.is_silent, self.w.is_rounded, self.candidates
+        route = []
         while k != BEGIN:
             route.append(k)
-            t -= not w.is_silent[k]
-            if not (t or w.silent):
+            if not is_silent[k]:
+                t -= 1
+            if not (t or self.before):
                 break
-            values, sources = self.candidates(k, t)
-            k = sources[leaders(values)[0] if w.is_rounded else values.index(max(values))]
+            values, sources = candidates(k, t)
+            k = sources[leaders(values)[0] if is_rounded else values.index(max(values))]
         return route[::-1]
 
     def count(self, last_states: Iterable[int], length: int) -> int:

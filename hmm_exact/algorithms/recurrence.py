@@ -36,8 +36,9 @@ def next_column(
     w: Weights, combine: Combine, previous: Column, emission: Column, known: Column | None = None
 ) -> Column:
     """V_l(t+1) = e_l(x_t+1) · combine_k a_kl · V_k(t)"""
-    arriving = [combine(map(mul, a, pick(previous))) for pick, a, _ in w.into]
-    column = list(map(mul, emission, arriving))
+    column: Column = []
+    for pick, a, _ in w.into:
+        column.append(emission[len(column)] * combine(map(mul, a, pick(previous))))
     return pass_silently(w, combine, column, known) if w.silent else column
 
 

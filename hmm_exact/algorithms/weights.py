@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from math import isqrt, lcm, prod
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from hmm_exact import limits
 from hmm_exact.model import HMM, Observation
@@ -28,12 +28,20 @@ Convert: TypeAlias = Callable[[Name, Expression], Any]
 _HAND_SIZED = 8  # up to so many states, transitions of 0 are written out like any other
 
 
-class Arcs(NamedTuple):
-    """The transitions that one cell combines."""
+Arcs: TypeAlias = tuple[Callable[[Column], Sequence[Any]], tuple[Any, ...], tuple[int, ...]]
+"""The transitions that one cell combines: a function that picks the cells at their other ends
+from a column, their weights, and the positions of those other states."""
 
-    pick: Callable[[Column], Sequence[Any]]  # takes the cells at their other ends from a column
-    weights: tuple[Any, ...]
-    states: tuple[int, ...]
+
+class _Emissions(dict[Observation, Column]):
+    """Each symbol's column, made on first use. A frame of numbers is not kept."""
+
+    def __init__(self, make: Callable[[Observation], Column]) -> None:
+        self.make = make
+
+    def __missing__(self, seen: Observation) -> Column:
+        column = self.make(seen)
+        return column if isinstance(seen, tuple) else self.setdefault(seen, column)
 
 
 class Weights:
@@ -46,7 +54,7 @@ class Weights:
         self.zero = convert(Name("nothing"), ZERO)
         self.start = [convert(Name("start", (k,)), hmm.first.entry(k)) for k in hmm.states]
         self.end = [convert(Name("end", (k,)), self._stop(k)) for k in hmm.states]
-        self._emissions: dict[Observation, Column] = {}
+        self.emission = _Emissions(lambda x: [self._emission(k, x) for k in hmm.states]).__getitem__
 
     def _stop(self, state: str) -> Expression:
         if self.hmm.end is not None:
@@ -75,7 +83,7 @@ class Weights:
         groups: dict[str, list[tuple[str, str]]] = {state: [] for state in hmm.states}
         for pair in self.pairs:
             groups[pair[side]].append(pair)
-        arcs = []
+        arcs: list[Arcs] = []
         for state, pairs in groups.items():
             # A state with no transitions gets one of 0, so that every max has a candidate.
             pairs = pairs or [(hmm.emitting[0], state) if side else (state, hmm.emitting[0])]
@@ -83,23 +91,15 @@ class Weights:
             pick = (
                 itemgetter(*others) if others[1:] else itemgetter(slice(others[0], others[0] + 1))
             )
-            arcs.append(Arcs(pick, tuple(self.transition(i, j) for i, j in pairs), others))
+            arcs.append((pick, tuple(self.transition(i, j) for i, j in pairs), others))
         return arcs
 
     def transition(self, source: str, target: str) -> Any:
         entry = self.hmm.transitions[source].entry(target)
         return self.convert(Name("transition", (source, target)), entry)
 
-    def emission(self, seen: Observation) -> Column:
-        """How likely each state is to emit what was seen; 1 if nothing was."""
-        if seen in self._emissions:
-            return self._emissions[seen]
-        column = [self._emission(state, seen) for state in self.hmm.states]
-        if not isinstance(seen, tuple):
-            self._emissions[seen] = column
-        return column
-
     def _emission(self, state: str, seen: Observation) -> Any:
+        """How likely a state is to emit what was seen; 1 if nothing was."""
         if state in self.hmm.silent:
             return self.zero
         if isinstance(seen, str):

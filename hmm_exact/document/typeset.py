@@ -55,6 +55,8 @@ def as_typed(part: Expression) -> Math | None:
         return None
     if part.text is None:
         return exactly(part.value)
+    if part.text == "…":
+        return m.DOTS
     if part.text[0].isalpha():
         letter, index = part.text[0], part.text[1:]
         if index.isdecimal():

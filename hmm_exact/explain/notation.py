@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from hmm_exact.document import maths as m
@@ -49,8 +49,14 @@ class Notation:
         return written if "#" in template else labelled(written, label)
 
     def name(self, name: Name) -> Math:
-        time = [] if name.t is None else [m.number(name.t)]
-        return self.write(name.kind, [*map(m.word, name.of), *time])
+        if name not in self._names:
+            time = [] if name.t is None else [m.number(name.t)]
+            self._names[name] = self.write(name.kind, [*map(m.word, name.of), *time])
+        return self._names[name]
+
+    @cached_property
+    def _names(self) -> dict[Name, Math]:
+        return {}
 
     @cached_property
     def _letters(self) -> dict[str, Math]:
@@ -61,6 +67,7 @@ class Notation:
         return read_template(template, self._letters, self.write)
 
 
+@cache
 def _slots(kind: str) -> list[str]:
     return sorted(placeholders(ASSIGNMENT[kind]) - {"t"})
 

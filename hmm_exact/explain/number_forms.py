@@ -14,6 +14,7 @@ from hmm_exact.numbers.digits import logarithm, terminating, whole_logarithm
 
 _BASES = {"log2": 2, "ln": None, "log10": 10}
 _READABLE = 10**18  # `auto` shows a fraction with a larger denominator as a decimal
+_READABLE_TERMS = 12
 
 
 @dataclass
@@ -22,6 +23,7 @@ class NumberForm:
     digits: int
     prefers_decimals: bool = False  # because the model is written in them
     has_shortened: bool = False  # whether `auto` has rounded a long fraction
+    has_cut_formulas: bool = False
 
     @property
     def is_logarithmic(self) -> bool:
@@ -29,6 +31,9 @@ class NumberForm:
 
     def linear(self, value: Value) -> Math:
         """The value itself, also where logarithms have been asked for."""
+        if is_formula(value) and self.form == "auto" and value.term_count > _READABLE_TERMS:
+            self.has_cut_formulas = True
+            return typeset(value.expression(most_terms=3))
         if is_formula(value):
             return typeset(value.factored()) if self.form == "power" else exactly(value)
         if isinstance(value, Decimal) or self.form == "decimal" or self.is_logarithmic:

@@ -24,6 +24,7 @@ def _tokens(template: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(unicodedata.normalize("NFD", template).replace("'", "′")))
 
 
+@lru_cache(maxsize=512)
 def placeholders(template: str) -> set[str]:
     runs = (token[0] if token[-1].isdigit() else token for token in _tokens(template))
     return {letter for run in runs if set(run) <= set("ijst") for letter in run}

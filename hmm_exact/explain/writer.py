@@ -179,6 +179,10 @@ class Writer:
                 "Values marked ≈ are too long to read, and are rounded for display only: the "
                 "arithmetic is exact. --numbers fraction shows them in full."
             )
+        if self.numbers.has_cut_formulas:
+            yield self.say(
+                "Long formulas are cut short at the dots. --numbers fraction shows them whole."
+            )
         if self.has_abridged:
             yield self.say(
                 "This working is abridged. --detail steps shows all of it, and --cell STATE,T any "

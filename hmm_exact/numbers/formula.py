@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import Any, TypeAlias
 
 import sympy
@@ -119,10 +120,18 @@ class Formula:
         top, bottom, variable = self.top, self.bottom, self.top.ring.gens[0]
         return Formula(top.diff(variable) * bottom - top * bottom.diff(variable), bottom**2)
 
-    def expression(self) -> Expression:
-        """The formula written out, from its lowest powers up."""
-        top = sum_of(_terms(self.top))
-        return top if self.bottom == 1 else top / sum_of(_terms(self.bottom))
+    @property
+    def term_count(self) -> int:
+        return max(len(self.top), len(self.bottom))
+
+    def expression(self, most_terms: int | None = None) -> Expression:
+        """The formula written out, from its lowest powers up. Dots stand for terms left out."""
+
+        def written(polynomial: Polynomial) -> Expression:
+            terms = list(islice(_terms(polynomial), most_terms))
+            return sum_of([*terms, *[Number(0, "…")] * (len(terms) < len(polynomial))])
+
+        return written(self.top) if self.bottom == 1 else written(self.top) / written(self.bottom)
 
     def factored(self) -> Expression:
         """The formula as a product of irreducible factors, such as p³·(1 − p)²."""

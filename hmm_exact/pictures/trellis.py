@@ -54,7 +54,7 @@ class Trellis:
             size = (widest, 18 if texts else 9)
             heads = max(text_width(shortened(self.seen(t), 10), 9) for t in times[1:60] or [1])
             pitch = max(widest + (34 if texts else 14), heads + 6), 32 if texts else 17
-            across = int(min(max(room // pitch[0], 3), len(times) + 1))
+            across = int(min(max(room / pitch[0], 3), len(times) + 1))
             band_height = len(states) * pitch[1] + 40
             bands = [times[n : n + across] for n in range(0, max(len(times) - 1, 1), across - 1)]
             if len(bands) == 1 or len(bands) * band_height <= _HEIGHT:

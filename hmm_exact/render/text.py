@@ -3,6 +3,7 @@
 import textwrap
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from hmm_exact.document.blocks import (
     Block,
@@ -35,6 +36,7 @@ def _columns(text: str) -> int:
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _measure(part: Part) -> float:
     edge = Atom("sign", "|")
     return _columns(plain((edge, part, edge))) - 2
