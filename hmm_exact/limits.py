@@ -15,6 +15,7 @@ DIGITS = 100_000  # of one typed number, and of its value
 EXPONENT = 10_000
 OPERATIONS = 2_000  # in one typed number
 OBSERVATIONS = 1_000_000
+FORMULA_OBSERVATIONS = 200  # while parameters are free
 CELLS = 20_000_000  # states times observations
 MARKED_CELLS = 5_000
 PAGE_FIELDS = 5_000

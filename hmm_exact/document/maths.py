@@ -74,6 +74,7 @@ SPACE: Math = (Atom("space"),)
 GAP: Math = (Atom("gap"),)
 COMMA: Math = (Atom("comma", ","),)
 MINUS: Math = (Atom("sign", "−"),)
+SLASH: Math = (Atom("sign", "/"),)
 DOTS: Math = (Atom("sign", "…"),)
 EQUALS, ABOUT, TIMES = relation("="), relation("≈"), operator("·")
 
@@ -150,7 +151,9 @@ def as_operand(math: Math) -> Math:
     for part in math:
         kind = part.kind if isinstance(part, Atom) else None
         depth += (kind == "open") - (kind == "close")
-        if not depth and (kind in ("operator", "space") or isinstance(part, Stacked)):
+        if not depth and (
+            kind in ("operator", "space") or isinstance(part, Stacked) or (part,) == SLASH
+        ):
             return bracketed(math)
     return math
 

@@ -98,7 +98,11 @@ class StepWriter:
         inner = {id(part) for part in _inner_results(expression)}
 
         def evaluated(part: Expression) -> Math | None:
-            return self.numbers.linear(part.value) if id(part) in inner else self._number(part)
+            if id(part) not in inner:
+                return self._number(part)
+            return (self.numbers.rounded if name.kind == "density" else self.numbers.linear)(
+                part.value
+            )
 
         stages = [self.formula(expression), typeset(expression, self._number, not inner)]
         if inner and not is_formula(step.value):

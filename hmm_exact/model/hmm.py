@@ -98,6 +98,14 @@ class HMM(Displayed):
     def read(self, observations: Any = None, *, may_be_empty: bool = False) -> Observations:
         """The given observations, or else the model's own, checked against the model."""
         sequence = self.observations if observations is None else self._read(observations)
+        if self.parameters:
+            advice = "Give each parameter a value with --set."
+            limits.within(
+                len(sequence),
+                limits.FORMULA_OBSERVATIONS,
+                "observations for formulas",
+                advice=advice,
+            )
         if not sequence and not may_be_empty:
             raise HMMError(
                 "there are no observations. Give them after the model, as in `casino 2 6 6`, "

@@ -58,7 +58,7 @@ def _block(block: Block, page: Page) -> str:
         case Paragraph(inlines):
             return f"<p>{''.join(_inline(inline, page) for inline in inlines)}</p>"
         case Derivation():
-            cells = (f"<div>{_math(side)}</div>" for line in page.lines(block) for side in line)
+            cells = (f"<div>{mathml(side)}</div>" for line in page.lines(block) for side in line)
             return f'<div class="scroll"><div class="derivation">{"".join(cells)}</div></div>'
         case Grid():
             return "\n".join(map(_table, page.split(block)))
@@ -78,8 +78,8 @@ def _inline(inline: Inline, page: Page) -> str:
 def _table(grid: Grid) -> str:
     def rows(cells: Sequence[Sequence[Math]], tag: str) -> str:
         return "".join(
-            f'<tr><th scope="row">{_math(label)}</th>'
-            + "".join(f"<{tag}>{_math(cell)}</{tag}>" for cell in rest)
+            f'<tr><th scope="row">{mathml(label)}</th>'
+            + "".join(f"<{tag}>{mathml(cell)}</{tag}>" for cell in rest)
             + "</tr>"
             for label, *rest in cells
         )
@@ -89,7 +89,7 @@ def _table(grid: Grid) -> str:
     return f'<div class="scroll"><table{kind}>{content}</table></div>'
 
 
-def _math(math: Math) -> str:
+def mathml(math: Math) -> str:
     return f'<math displaystyle="true">{_row(math)}</math>' if math else ""
 
 
@@ -105,7 +105,7 @@ def _part(part: Part) -> str:
         case Atom("letter", text):
             return f"<mi>{_text(text)}</mi>"
         case Atom("word", text):
-            return f"<mtext>{_text(text)}</mtext>"
+            return f'<mi mathvariant="normal">{_text(text)}</mi>'
         case Atom("number" | "rounded", text):
             return f"<mn>{_text(text)}</mn>"
         case Atom("space" | "gap" as kind):

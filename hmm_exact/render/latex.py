@@ -15,7 +15,7 @@ from hmm_exact.document.blocks import (
     Paragraph,
 )
 from hmm_exact.document.layout import Page, ems
-from hmm_exact.document.maths import has_fraction, words
+from hmm_exact.document.maths import Boxed, has_fraction, words
 from hmm_exact.render import tikz
 from hmm_exact.render.tex import escape, tex, tex_glyph_width
 
@@ -84,10 +84,14 @@ def _inline(inline: Inline, page: Page) -> str:
 def _table(grid: Grid) -> Iterator[str]:
     count = len(grid.body[0]) - 1
     columns = "|l|" + "c|" * count if grid.is_form else "l|" + "c" * count
-    yield f"\\par\\smallskip\\noindent\\begin{{tabular}}{{{columns}}}" + "\\hline" * grid.is_form
+    yield (
+        f"\\par\\nopagebreak\\smallskip\\noindent\\begin{{tabular}}{{{columns}}}"
+        + "\\hline" * grid.is_form
+    )
     for number, row in enumerate([*grid.head, *grid.body], 1):
         is_tall = any(map(has_fraction, row)) or (grid.is_form and number > len(grid.head))
-        strut = "\\rule[-2.3ex]{0pt}{6.1ex}" if is_tall else "\\rule[-0.9ex]{0pt}{3.2ex}"
+        depth = (2.3 if is_tall else 0.9) + 0.7 * any(isinstance(p, Boxed) for c in row for p in c)
+        strut = f"\\rule[-{depth:.1f}ex]{{0pt}}{{{2 * depth + 1.5:.1f}ex}}"
         blank = "\\hspace{5em}" if grid.is_form else ""
         cells = [
             f"$\\displaystyle {tex(cell)}$" if cell else blank * bool(n)

@@ -1,5 +1,7 @@
 """PDF without TeX, through Typst. Every piece of text goes in as a string, never as markup."""
 
+from itertools import pairwise
+
 from hmm_exact.document.blocks import (
     Block,
     Derivation,
@@ -37,7 +39,12 @@ def render(document: Document) -> bytes:
 
 def source(document: Document) -> str:
     title = [Heading(document.title, level=0)] if document.title else []
-    return "\n\n".join([_PREAMBLE, *map(_block, [*title, *document.blocks])]) + "\n"
+    parts = [_PREAMBLE]
+    for block, following in pairwise([*title, *document.blocks, None]):
+        assert block is not None
+        introduces = isinstance(block, Paragraph) and isinstance(following, Grid | Derivation)
+        parts.append(f"#block(sticky: true)[{_block(block)}]" if introduces else _block(block))
+    return "\n\n".join(parts) + "\n"
 
 
 def _string(text: str) -> str:
@@ -89,23 +96,23 @@ def _table(grid: Grid) -> str:
 
 
 def _row(math: Math) -> str:
-    return " ".join(map(_part, math)) or '""'
+    return "".join(map(_part, math)) or '""'
 
 
 def _part(part: Part) -> str:
     match part:
         case Atom("letter", text):
-            letter = f"italic({_string(text.removesuffix(HAT))})" if text[0] != "Σ" else "Sigma"
+            letter = (
+                f"italic({_string(text.removesuffix(HAT))})" if text[0] != "Σ" else 'upright("Σ")'
+            )
             return f"hat({letter})" if text.endswith(HAT) else letter
         case Atom("space" | "gap" as kind):
-            return "space" if kind == "space" else "wide"
+            return f"#h({0.3 if kind == 'space' else 2}em);"
         case Atom("open" | "close" as kind, text, is_tall):
             bracket = f"stretch(\\{text}, size: #1.8em)" if is_tall else f"\\{text}"
             return f'class("{"opening" if kind == "open" else "closing"}", {bracket})'
         case Atom("sign", "∑"):
             return "scripts(inline(sum))"
-        case Atom("sign", "′"):
-            return 'attach("", t: prime)'
         case Atom(kind, text):
             role = {"operator": "binary", "relation": "relation", "comma": "punctuation"}
             sign = {"·": "⋅", "*": "∗"}.get(text, text) if kind != "word" else text
@@ -118,4 +125,4 @@ def _part(part: Part) -> str:
         case Radical(body):
             return f"sqrt({_row(body)})"
         case Boxed(body):
-            return f"boxed(#$display({_row(body)})$)"
+            return f"#h(1pt);boxed(#$display({_row(body)})$)#h(1pt);"

@@ -18,7 +18,8 @@ _MATH = _COMMANDS | {"−": "-", "′": "{}^{\\prime}", "*": "\\ast ", "<": "<",
 _LATIN_TWINS = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 _TEXT = (
     {character: f"\\ensuremath{{{command.strip()}}}" for character, command in _MATH.items()}
-    | {character: f"\\{character}" for character in "#$%&_{}"}
+    | {character: f"\\{character}" for character in "#%&_{}"}
+    | {"$": r"{\char36}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {'"': r"\texttt{\char34}", "`": r"\`{}", "-": "-{}", "[": "{[}", "]": "{]}", "*": "{*}"}
     | {

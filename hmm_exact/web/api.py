@@ -190,7 +190,7 @@ def _check(request: Message) -> Message:
     )
     key, fields = AnswerKey(hmm, hmm.observations), _fields(request, hmm)
     titles = {
-        kind: plain(w.notation.formula(f"{kind}[i,t]"))
+        kind: html.mathml(w.notation.formula(f"{kind}[i,t]"))
         for kind in kinds_asked(request["table"])
         if kind not in SINGLES
     }

@@ -23,8 +23,8 @@ function showMark(field, [verdict, label] = ["", ""]) {
 function build({ tables, singles, states, seen }) {
   const grids = Object.entries(tables).map(([kind, title]) =>
     grid(
-      title,
-      seen.map((symbol, n) => `t = ${n + 1}: ${symbol}`),
+      Object.assign(element("span", { class: "hmm-exact" }), { innerHTML: title }), // MathML
+      seen.map((symbol, n) => `t = ${n + 1}, saw ${symbol}`),
       states.map((name, k) => [name, ...seen.map((_, n) => answerField(`${kind}.${k}-${n + 1}`, `${kind} of ${name} at t = ${n + 1}`))]),
     ),
   );
