@@ -23,10 +23,14 @@ def dense(states, symbols, length, seed=0):
         return [f"{(b - a) / 1000:.3f}" for a, b in pairwise(cuts)]
 
     return h.HMM(
-        name=states[0], states=states, symbols=symbols, start=row(len(states)),
-        transitions=[row(len(states)) for _ in states], emissions=[row(len(symbols)) for _ in states],
+        name=states[0],
+        states=states,
+        symbols=symbols,
+        start=row(len(states)),
+        transitions=[row(len(states)) for _ in states],
+        emissions=[row(len(symbols)) for _ in states],
         observations=rng.choices(symbols, k=length),
-    )  # fmt: skip
+    )
 
 
 def with_sample(name, length):

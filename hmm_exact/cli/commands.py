@@ -105,7 +105,7 @@ COMMANDS = {name: _asking(name, question) for name, question in QUESTIONS.items(
     ),
     "show": Command(
         "what was understood of a model, or the model as a YAML file",
-        ["casino", "handout.txt -o model.yaml", "casino -o diagram.svg"],
+        ["casino", "fever -o model.yaml", "casino -o diagram.svg"],
         "solving.show",
         [shared.model, shared.observations, shared.output],
     ),

@@ -105,7 +105,8 @@ def read_sections(
     names: set[str] = set()
     for row in rows:
         key = None if row[0] in states or (row[0] in names and row[1:]) else key_of(row)
-        if key and not (sections and sections[-1].key == key and not sections[-1].grid()):
+        is_awaited = sections and row[1:] and not sections[-1].grid()  # the header below a heading
+        if key and not (is_awaited and key in (sections[-1].key, "states", "symbols")):
             sections.append(Section(Located(key, row[0].place)))
         if sections:
             sections[-1].rows.append(row)

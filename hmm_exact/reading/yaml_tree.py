@@ -30,7 +30,7 @@ def read_yaml(text: Located) -> Any:
             mark = error.context_mark  # an open bracket is noticed only some lines later
         place = Place(source, mark.line + 1 if mark else None)
         raise HMMError(f"not valid YAML: {error.problem}. {_QUOTING}", place) from None
-    except (yaml.YAMLError, ValueError):
+    except yaml.YAMLError:
         raise HMMError("not valid YAML: it holds a control character.", Place(source)) from None
 
 

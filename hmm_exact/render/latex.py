@@ -56,6 +56,7 @@ def _block(block: Block, page: Page) -> Iterator[str]:
                 yield " \\\\\n".join(lines[start : start + _LINES_A_DISPLAY])
                 yield "\\end{flalign*}"
         case Grid():
+            yield "\\par\\nopagebreak"  # it stays with the sentence that introduces it
             for part in page.split(block):
                 yield from _table(part)
         case Listing(verbatim):
@@ -84,10 +85,7 @@ def _inline(inline: Inline, page: Page) -> str:
 def _table(grid: Grid) -> Iterator[str]:
     count = len(grid.body[0]) - 1
     columns = "|l|" + "c|" * count if grid.is_form else "l|" + "c" * count
-    yield (
-        f"\\par\\nopagebreak\\smallskip\\noindent\\begin{{tabular}}{{{columns}}}"
-        + "\\hline" * grid.is_form
-    )
+    yield (f"\\par\\smallskip\\noindent\\begin{{tabular}}{{{columns}}}" + "\\hline" * grid.is_form)
     for number, row in enumerate([*grid.head, *grid.body], 1):
         is_tall = any(map(has_fraction, row)) or (grid.is_form and number > len(grid.head))
         depth = (2.3 if is_tall else 0.9) + 0.7 * any(isinstance(p, Boxed) for c in row for p in c)

@@ -49,7 +49,8 @@ def verify(
     if algorithm not in _ALGORITHMS:
         raise unknown("algorithm", algorithm, _ALGORITHMS)
     subject = Subject(function, algorithm, logs, log_inputs, tolerance)
-    searches = [(problems(zeros=zeros), examples)]
+    # Two states come first, since Hypothesis cannot always shrink a model by a whole state.
+    searches = [(problems(zeros=zeros, max_states=size), examples // 2) for size in (2, 4)]
     if logs if long is None else long:
         searches.append((problems(long=True, zeros=zeros, max_states=3), max(examples // 20, 10)))
     for strategy, count in searches:

@@ -36,7 +36,8 @@ class NumberMarker:
         return self._replays.setdefault((id(known), twist), Replay(self.key, known, twist))
 
     def readings(self, twist: Twist | None = None) -> list[Replay]:
-        memories = [self.written] + [self.meant] * (self.meant != self.written)
+        """The unrounded one is first, so that it stays unrounded wherever both fit."""
+        memories = [self.meant] * (self.meant != self.written) + [self.written]
         return [self.replay(known, twist) for known in memories]
 
     def mark(self, name: Name, text: Any, more_ways: Sequence[Expression] = ()) -> Mark:
@@ -67,7 +68,7 @@ class NumberMarker:
             return "correct", right.value, {}
         ways = [right, *self.key.other_ways(name)]
         own = list(self._steps(name, self.readings(), [None], [*ways, *more_ways]))
-        needed = own[0] if own else right
+        needed = next(self._steps(name, [self.replay(self.written)], [None], [right]), right)
         if not any(map(entry.is_consistent, (right, needed))):
             return "wrong", entry.value, {"needed": needed, "reason": "Its sides are not equal."}
 

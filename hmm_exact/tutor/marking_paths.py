@@ -88,7 +88,7 @@ class PathMarker:
             label: step for label, mistake in MISTAKES.items() if (step := leading(mistake.twists))
         }
         return Mark(
-            name, "wrong", text, expected, needed=self._replays([None])[0].step(name), fits=fits
+            name, "wrong", text, expected, needed=self._replays([None])[-1].step(name), fits=fits
         )
 
     def _read_path(self, text: Any, expected: Path | None) -> tuple[str, ...]:
