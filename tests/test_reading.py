@@ -78,6 +78,7 @@ SAME_MODEL = {
     "shifted.tsv": "".join(f"\t{line}\n" for line in CSV.replace(",", "\t").splitlines()),
     "start-row.csv": "Transitions\n,H,C,Total\nstart,1/4,3/4,1\nH,0.7,0.3,1\nC,0.4,0.6,1\n"
     + CSV[CSV.index("emissions") :],
+    "header-case.csv": CSV.replace("start,H,C", "Start,h,c"),
     "page.md": MARKDOWN,
     "windows.yaml": YAML.replace("\n", "\r\n").encode("windows-1252"),
     "bom.yaml": YAML.encode("utf-8-sig"),
@@ -244,6 +245,20 @@ def test_case_and_whole_words():
     assert hmm.read("12, very hot, a A ?") == ("12", "very hot", "a", "A", "?")
     with pytest.raises(HMMError, match="unknown symbol '21'"):
         hmm.read("21")
+
+
+@pytest.mark.parametrize(
+    ("column", "is_read"),
+    [
+        ("ROLL\n2.0\n6\n\n6", True),
+        ("Casino night 2027\n\nroll\n2\n6\n6", True),
+        ("roll\nabout 2\n6\n6", False),
+        ("inf\n6\n6", False),
+    ],
+)
+def test_a_header_is_passed_over_but_never_a_bad_first_cell(run, column, is_read):
+    outcome = run("forward", "casino", "--from", "x.csv", "--brief", files={"x.csv": column})
+    assert "17/1125" in outcome.out if is_read else outcome.status == 2
 
 
 def test_fasta_records_are_answered_in_turn(run):

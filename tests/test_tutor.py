@@ -31,6 +31,7 @@ def verdicts(hmm, sheet, observations="2 6 6", **options):
         "V_F(2) = 1/6 · 1/20": "correct", "0.0083": "rounded", "0,00833": "rounded",
         "8.3×10^-3": "rounded", "0.83%": "rounded", "0.167·0.05": "rounded", "0.0084": "wrong",
         "1/121": "wrong", "0": "wrong", "1/6·1/20 = 1/12": "wrong", "1/12 = 1/120": "wrong",
+        "0.00833...": "rounded", "P = 1/120": "correct", "-6.91": "rounded", "-3.1": "unclear",
         "0.01": "unclear", "0.008": "unclear", "no idea": "unclear", "1/0": "unclear",
     }.items(),
 )  # fmt: skip
@@ -71,6 +72,37 @@ def test_mistakes_that_fit_equally_are_both_given(casino):
     marked = h.check(even, {"viterbi": {"F": ["1/2"]}}, "x")
     assert {*marked.mistakes, *marked.alternatives} == {"missing-start", "missing-emission"}
     assert "just as well" in h.text(marked)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "remark"),
+    [
+        ({"posterior": {"F": ["31/3600"]}}, "not been divided"),
+        ({"posterior": {"F": ["5/8"]}}, "the filtered belief"),
+        (
+            {
+                "viterbi": {"L": ["?", "?", "1/200"], "F": ["?", "?", "1/900"]},
+                "probability": "17/1125",
+            },
+            "total over all paths",
+        ),
+        ({"path": "L F F"}, "Fill in the table too"),
+    ],
+)
+def test_no_cause_is_invented(casino, sheet, remark):
+    marked = h.check(casino, sheet, "266")
+    assert marked.mistakes == ()
+    assert remark in h.text(marked, width=300)
+
+
+def test_a_class_is_scored_out_of_one_total(run, folder):
+    (folder / "class/bo").mkdir(parents=True)
+    files = {"class/al.yaml": RIGHT, "class/bo/answers.yaml": WRONG}
+    for _ in range(2):
+        assert run("check", "casino", "class", "-o", "class/marks.csv", files=files).status == 1
+    assert [
+        row["out_of"] for row in csv.DictReader(io.StringIO(Path("class/marks.csv").read_text()))
+    ] == ["8", "8"]
 
 
 def test_a_lost_zero_is_pointed_out(casino):
@@ -211,9 +243,9 @@ def test_practice_gives_growing_hints_and_goes_on_where_it_stopped(run, monkeypa
     first = run("practice", "casino", "2", "6").out
     assert first.index("= π_L · e_L(2)\n") < first.index("= 1/2 · 1/10\n") < first.index("= 1/20\n")
     assert "sum-for-max" in first
-    monkeypatch.setattr("sys.stdin", io.StringIO("1/120\nF\n0.017\nF\nF L\n1/60\n"))
+    monkeypatch.setattr("sys.stdin", io.StringIO("0.05\n1/120\nF\n0.017\nF\nF L\n1/60\n"))
     assert (
-        "Finished: 6 right at once" in run("practice", "casino", "--sheet", "practice-1.yaml").out
+        "Finished: 7 right at once" in run("practice", "casino", "--sheet", "practice-1.yaml").out
     )
     assert run("check", "casino", "practice-1.yaml").status == 0
 

@@ -53,13 +53,13 @@ class Weights:
         self.is_silent = [state in hmm.silent for state in hmm.states]
         self.zero = convert(Name("nothing"), ZERO)
         self.start = [convert(Name("start", (k,)), hmm.first.entry(k)) for k in hmm.states]
-        self.end = [convert(Name("end", (k,)), self._stop(k)) for k in hmm.states]
+        self.end = [self._stop(state) for state in hmm.states]
         self.emission = _Emissions(lambda x: [self._emission(k, x) for k in hmm.states]).__getitem__
 
-    def _stop(self, state: str) -> Expression:
+    def _stop(self, state: str) -> Any:
         if self.hmm.end is not None:
-            return self.hmm.end.entry(state)
-        return ZERO if state in self.hmm.silent else ONE
+            return self.convert(Name("end", (state,)), self.hmm.end.entry(state))
+        return self.zero if state in self.hmm.silent else self.convert(Name("end", (state,)), ONE)
 
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:

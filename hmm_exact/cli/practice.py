@@ -24,7 +24,7 @@ from hmm_exact.render.text import render
 from hmm_exact.tutor.answer_key import AnswerKey
 from hmm_exact.tutor.practice import Practice
 
-_OUTCOMES = ("right at once", "right with hints or tries", "shown")
+_OUTCOMES = ("right at once", "right with hints or tries", "shown", "skipped")
 
 
 def practice(arguments: Namespace) -> None:
@@ -42,7 +42,8 @@ def practice(arguments: Namespace) -> None:
     w = Writer(Style(**style_of(arguments)), TERMINAL_ROOM)
     w.adopt(hmm)
     advice = w.say(
-        "Type each answer, such as 1/2 * 1/6 or 1/12. Type ? for a hint, and quit to stop and save."
+        "Type each answer, such as 1/2 * 1/6 or 1/12. Type ? for a hint, skip to pass, and quit "
+        "to stop and save."
     )
     _show([*statement(hmm, observations, w), advice])
 
@@ -71,9 +72,13 @@ def _ask(run: Practice, name: Name, w: Writer) -> bool:
         if text.lower() in ("?", "hint", "help"):
             _show([ladder.pop(0)])
             if not ladder:
-                run.reveal(name)
+                run.answers.pop(name, None)  # what was shown is not the student's own
                 run.outcomes[_OUTCOMES[2]] += 1
                 return True
+        elif text.lower() == "skip" and text not in run.key.hmm.states:
+            run.answers.pop(name, None)
+            run.outcomes[_OUTCOMES[3]] += 1
+            return True
         elif not text:
             continue
         elif (mark := run.attempt(name, text)).is_right:

@@ -1,5 +1,6 @@
 """The commands that set and mark homework."""
 
+import glob
 import os
 from argparse import Namespace
 from collections.abc import Iterator
@@ -13,10 +14,20 @@ from hmm_exact.model import HMM
 from hmm_exact.model.labelled import read_labelled
 from hmm_exact.output import ENDINGS, in_format
 from hmm_exact.output.saving import refuse_existing, write_file
+from hmm_exact.reading.files import read_file
 from hmm_exact.reading.models import model_text
 
 
 def template(arguments: Namespace) -> None:
+    if arguments.output and os.path.splitext(arguments.output)[1].lower() not in (
+        "",
+        ".yaml",
+        ".yml",
+        ".txt",
+    ):
+        raise HMMError(
+            "a blank sheet is YAML, so its name ends in .yaml. For paper, see `worksheet`."
+        )
     hmm = model_of(arguments)
     deliver_text(
         hmm_exact.template(hmm, sequence_of(arguments, hmm), arguments.tables), arguments.output
@@ -33,7 +44,7 @@ def worksheet(arguments: Namespace) -> None:
 
 def check(arguments: Namespace) -> int:
     is_class = bool(arguments.sheets[1:]) or os.path.isdir(arguments.sheets[0])
-    arguments.sheets = list(_sheet_files(arguments.sheets))
+    arguments.sheets = list(_sheet_files(arguments.sheets, arguments.output))
     chosen_format(arguments)
     problem = _problem(arguments)
     observations = sequence_of(arguments, problem) if isinstance(problem, HMM) else None
@@ -59,17 +70,22 @@ def _problem(arguments: Namespace) -> HMM | str:
     return text
 
 
-def _sheet_files(paths: list[str]) -> Iterator[str]:
+def _sheet_files(paths: list[str], output: str | None) -> Iterator[str]:
     for path in paths:
         if not os.path.isdir(path):
             yield path
             continue
-        entries = [
-            entry.path for entry in os.scandir(path) if entry.is_file() and entry.name[0] != "."
-        ]
-        if not entries:
+        inside = glob.glob(os.path.join(glob.escape(path), "**"), recursive=True)
+        files = [file for file in sorted(inside) if os.path.isfile(file)]
+        if not files:
             raise HMMError(f"the folder {quoted(path)} holds no sheets.")
-        yield from sorted(entries)
+        yield from (file for file in files if not _is_earlier_marks(file, output))
+
+
+def _is_earlier_marks(file: str, output: str | None) -> bool:
+    """The CSV that this same command wrote into the folder before."""
+    is_output = output is not None and os.path.realpath(file) == os.path.realpath(output)
+    return is_output and read_file(file).startswith('"sheet","correct"')
 
 
 def generate(arguments: Namespace) -> None:

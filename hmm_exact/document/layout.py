@@ -152,6 +152,8 @@ def _kind(part: Part) -> str | None:
 
 def _joint(before: Part, after: Part) -> int | None:
     """How unwelcome a break between two parts is; None where there must be none."""
+    if (before,) == m.TIE:
+        return None
     if _kind(before) in ("comma", "space", "gap") or _kind(after) == "relation":
         return 0
     if isinstance(after, Atom) and after.kind == "operator":

@@ -71,6 +71,7 @@ def relation(text: str) -> Math:
 
 
 SPACE: Math = (Atom("space"),)
+TIE: Math = (Atom("space", " "),)  # a space at which no line breaks
 GAP: Math = (Atom("gap"),)
 COMMA: Math = (Atom("comma", ","),)
 MINUS: Math = (Atom("sign", "−"),)

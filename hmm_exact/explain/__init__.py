@@ -32,7 +32,7 @@ _REPORTS = {
     "ViterbiRanges": "parameters.ranges_report",
     "MaximumLikelihood": "parameters.maximum_report",
     "MarkedSheet": "feedback.report",
-    "MarkedClass": "feedback.class_report",
+    "MarkedClass": "marked_class.report",
     "Worksheet": "worksheet.report",
     "Batch": "batch.report",
 }
@@ -73,10 +73,13 @@ def figure(thing: Any, name: str | None, style: Style) -> Figure:
 
 
 def one_cell(result: Any, state: Any, t: int, w: Writer) -> Iterator[Block]:
+    from hmm_exact.explain.sweeps import first_state_lines
     from hmm_exact.explain.viterbi import pointer_line
 
     if not (isinstance(result, Solution) and hasattr(result, "table")):
-        raise HMMError("this answer has no table over time, so it has no cell to explain.")
+        raise HMMError(
+            "a single cell is explained by viterbi, forward, backward, posterior and filter."
+        )
     state, *others = find_names([str(state)], result.hmm.states, "state")
     if others or (state, t) not in result.table:
         raise HMMError(
@@ -95,4 +98,5 @@ def one_cell(result: Any, state: Any, t: int, w: Writer) -> Iterator[Block]:
     equations += map(w.steps.equation, steps)
     if "pointer" in result.rules:
         equations += pointer_line(result, w, names[0])  # type: ignore[arg-type]
+    yield from first_state_lines(result.hmm, steps[0].expression, w)
     yield Derivation(equations)

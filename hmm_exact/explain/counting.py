@@ -75,7 +75,7 @@ def _alignment(result: Profile, w: Writer) -> Iterator[Block]:
     )
     numbers = iter(range(1, len(result.matches) + 1))
     head = [
-        m.word("column"),
+        m.word("sequence"),
         *(m.word(f"M{next(numbers)}" if match else "I") for match in result.matches),
     ]
     rows = filter(None, w.some(list(enumerate(result.alignment, 1)), len(result.matches) // 4 + 1))

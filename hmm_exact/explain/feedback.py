@@ -1,6 +1,6 @@
 """Feedback on a marked sheet: where it first went wrong, what was done there, and the idea."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -9,16 +9,17 @@ from hmm_exact.algorithms.viterbi import Viterbi
 from hmm_exact.document import maths as m
 from hmm_exact.document.blocks import Block, Derivation, Figure, Grid, Heading, Paragraph
 from hmm_exact.document.maths import Boxed, Math
-from hmm_exact.errors import counted, listed
+from hmm_exact.errors import listed
 from hmm_exact.explain.problem import titled
 from hmm_exact.explain.steps import chained
+from hmm_exact.explain.sweeps import first_state_lines
 from hmm_exact.explain.viterbi import report as viterbi_report
 from hmm_exact.explain.writer import Report, Writer
 from hmm_exact.model.names import is_list
 from hmm_exact.numbers.expressions import ArgMax, Expression, Max, Name
 from hmm_exact.numbers.trace import Step
 from hmm_exact.reading.sheets import TABLES
-from hmm_exact.tutor.marks import Mark, MarkedClass, MarkedSheet
+from hmm_exact.tutor.marks import Mark, MarkedSheet
 from hmm_exact.tutor.mistakes import MISTAKES
 
 LABELS = {
@@ -106,7 +107,7 @@ def _lessons(sheet: MarkedSheet, w: Writer) -> Iterator[Block]:
         list(lessons.values())[: 1 if sheet.hint else _MOST_EXPLAINED]
     ):
         yield Heading("Where it first goes wrong" if number == 0 else "Also")
-        yield from hint(first, w) if sheet.hint else lesson(first, sheet.alternatives, w)
+        yield from hint(first, w) if sheet.hint else lesson(first, sheet, w)
         if repeats and not sheet.hint:
             places = m.joined(m.COMMA, (place(mark.name, w) for mark in repeats[:8]))
             yield w.say(
@@ -130,45 +131,52 @@ def hint(mark: Mark, w: Writer) -> Iterator[Block]:
     )
 
 
-def lesson(mark: Mark, alternatives: Sequence[str], w: Writer) -> Iterator[Block]:
+def lesson(mark: Mark, sheet: MarkedSheet, w: Writer) -> Iterator[Block]:
     wrote = w.say("For {} you wrote {}.", place(mark.name, w), _as_written(mark)).inlines
-    if mark.verdict == "unclear":
-        yield Paragraph([*wrote, " ", mark.reason])
-        return
-    if mark.mistake is None:
-        is_number = not isinstance(mark.expected, tuple | None)
-        slip = (
-            "This looks like an arithmetic slip."
-            if is_number
-            else "That does not follow from your own table."
-        )
-        yield Paragraph([*wrote, f" {slip} {mark.reason}".rstrip()])
-    else:
-        seen = mark.fits[mark.mistake]
-        yield Paragraph(
-            [
-                *wrote,
-                f" You seem to have {MISTAKES[mark.mistake].seems} ({mark.mistake})"
-                + (":" if seen else "."),
-            ]
-        )
-        yield from [step_line(mark.name, seen, w)] if seen else []
+    yield Paragraph([*wrote, " ", _cause(mark, sheet)])
+    if seen := mark.fits.get(mark.mistake or ""):
+        yield step_line(mark.name, seen, w)
     if mark.needed is not None:
         is_own = mark.needed.value != mark.expected
         yield w.say(
             "From your own earlier entries, the step is:" if is_own else "The step that was needed:"
         )
+        yield from first_state_lines(sheet.key.hmm, mark.needed, w)
         yield step_line(mark.name, mark.needed, w)
-    elif mark.name.kind in _PATHS:
-        yield (
-            w.say("The right path is {}.", " ".join(mark.expected))
-            if mark.expected
-            else w.say("No path is possible.")
-        )
+    elif mark.name.kind in _PATHS and mark.verdict == "wrong":
+        path = " ".join(mark.expected or ())
+        yield w.say("The right path is {}.", path) if path else w.say("No path is possible.")
     if mark.mistake:
-        yield w.say("{} {}", MISTAKES[mark.mistake].idea, mark.reason)
-    for other in (label for label in alternatives if label in mark.fits):
+        coincidence = " A lost or an extra zero would look the same." if mark.zeros else ""
+        yield w.say("{}", MISTAKES[mark.mistake].idea + coincidence)
+    for other in (label for label in sheet.alternatives if label in mark.fits):
         yield w.say("It would fit just as well if you had {} ({}).", MISTAKES[other].seems, other)
+
+
+def _cause(mark: Mark, sheet: MarkedSheet) -> str:
+    if mark.mistake:
+        seen = mark.fits[mark.mistake]
+        is_earlier = seen and mark.needed and _outline(seen) == _outline(mark.needed)
+        where = ", in earlier steps that your sheet does not show" if is_earlier else ""
+        return (
+            f"You seem to have {MISTAKES[mark.mistake].seems} "
+            f"({mark.mistake}){where}{':' if seen else '.'}"
+        )
+    if mark.reason:
+        return mark.reason
+    if mark.name.kind == "stationary":
+        return "It does not solve the balance equations, which `stationary` writes out."
+    if not isinstance(mark.expected, tuple | None):
+        size = f"{10 ** abs(mark.zeros):,} times too {'large' if mark.zeros > 0 else 'small'}"
+        zeros = f" It is {size}: look for a lost or an extra zero." if mark.zeros else ""
+        return "This looks like an arithmetic slip." + zeros
+    if any(m.name.kind in ("viterbi", "posterior") and m.verdict != "blank" for m in sheet.marks):
+        return "That does not follow from your own table."
+    return "That is not right. Fill in the table too, and the cause can be traced."
+
+
+def _outline(expression: Expression) -> list[object]:
+    return [getattr(part, "name", type(part)) for part in expression.walk()]
 
 
 def step_line(name: Name, expression: Expression, w: Writer) -> Derivation:
@@ -208,31 +216,3 @@ def _summary(sheet: MarkedSheet, w: Writer) -> Iterator[Block]:
             listed(sheet.mistakes),
             instead,
         )
-
-
-def class_report(marked: MarkedClass, w: Writer) -> Report:
-    rows = marked.rows()
-    body = [
-        [
-            m.word(row.sheet),
-            m.word("unreadable" if row.error else f"{row.score}/{row.out_of}"),
-            m.words(
-                "correct"
-                if row.correct
-                else ", ".join(row.mistakes) or ("" if row.error else "no named mistake")
-            ),
-        ]
-        for row in rows
-    ]
-
-    def answer() -> Iterator[Block]:
-        yield Grid([list(map(m.word, ("sheet", "score", "mistakes")))], body)
-        yield from (w.say("{}", row.error) for row in rows if row.error)
-        yield w.say(
-            "Correct: {} of {}.", sum(row.correct for row in rows), counted(len(rows), "sheet")
-        )
-        if marked.mistake_counts:
-            counts = [[m.word(label), m.number(n)] for label, n in marked.mistake_counts.items()]
-            yield Grid([[m.word("mistake"), m.word("sheets")]], counts)
-
-    return Report("Marks", [], answer())

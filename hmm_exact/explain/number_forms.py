@@ -83,7 +83,7 @@ class NumberForm:
     def log_of(self, body: Math) -> Math:
         base = _BASES[self.form]
         function = (Script(m.word("log"), m.number(base)),) if base else m.word("ln")
-        return function + m.SPACE + body
+        return function + m.TIE + body
 
     def power_of_base(self, exponent: Math) -> Math:
         base = _BASES[self.form]

@@ -51,7 +51,7 @@ def path_report(result: PathProbability, w: Writer) -> Report:
             yield w.say("Along {}:", " ".join(path))
             yield _product(result, name, w, with_formula=True)
         yield Heading("Given the observations")
-        yield w.say("The forward algorithm sums over all paths:")
+        yield w.say("The forward algorithm sums over all paths, in {}:", w.corner("forward"))
         yield w.table(result.forward.table, result.observations)
         yield from w.derive(
             result, [Name("likelihood"), *(n for n in result.own_names() if n not in joints)]
@@ -140,4 +140,6 @@ def _paths_answer(result: Paths, w: Writer) -> Iterator[Block]:
         yield w.say(
             "No other path is possible. These {} total:", counted(len(result.paths), "path")
         )
+    elif result.likelihood:
+        yield w.say("All paths, with those not shown, total:")
     yield w.answers({Name("likelihood"): result.likelihood})

@@ -6,14 +6,16 @@ from typing import Any
 
 from hmm_exact.algorithms.impossible import dead_end
 from hmm_exact.algorithms.result import Result, Solution, Table
-from hmm_exact.algorithms.sweep import Sweep
+from hmm_exact.algorithms.sweep import Sweep, start_working
+from hmm_exact.algorithms.weights import named
 from hmm_exact.document import maths as m
 from hmm_exact.document.blocks import Block, Derivation, Equation, Figure, Heading
 from hmm_exact.explain.problem import pictures
 from hmm_exact.explain.writer import Writer
 from hmm_exact.model import HMM
 from hmm_exact.numbers.arithmetic import PRECISION, Value, is_formula
-from hmm_exact.numbers.expressions import Name
+from hmm_exact.numbers.expressions import Expression, Name
+from hmm_exact.numbers.trace import Step
 from hmm_exact.pictures.trellis import Trellis
 
 
@@ -40,7 +42,7 @@ def remarks(sweep: Sweep, w: Writer) -> Iterator[Block]:
     if hmm.densities:
         yield w.say(
             "Densities are irrational, so these values are rounded. They are computed to {} "
-            "digits, and fewer are shown.",
+            "digits, and fewer are shown. Under a square root, $π$ is 3.14159….",
             PRECISION,
         )
     if w.numbers.is_logarithmic:
@@ -51,6 +53,13 @@ def first_state(result: Result, hmm: HMM, w: Writer) -> Iterator[Block]:
     if hmm.prior is not None:
         yield w.say("The prior stands one transition before the first symbol, and is summed out:")
         yield from w.derive(result, (Name("start", (state,)) for state in hmm.states))
+
+
+def first_state_lines(hmm: HMM, expression: Expression, w: Writer) -> Iterator[Block]:
+    """Where the start probabilities in a step come from, if the model gives a prior instead."""
+    starts = [part.name for part in expression.references() if part.name.kind == "start"]
+    if starts and hmm.prior is not None:
+        yield Derivation([w.steps.equation(Step(n, start_working(named(hmm), n))) for n in starts])
 
 
 def moment(sweep: Sweep, t: int, w: Writer) -> Heading:

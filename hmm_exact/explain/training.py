@@ -63,6 +63,13 @@ def _working(result: Training, w: Writer) -> Iterator[Block]:
     ]
     name = w.notation.name(Name("likelihood"))
     yield Grid([[m.words("after round"), name, m.word("ln") + m.SPACE + name]], body)
+    if result.path_probabilities:
+        best = w.some([w.marked(w.numbers.linear(p)) for p in result.path_probabilities], 8)
+        yield w.say(
+            "What Viterbi training never lowers is the probability of the best path. Before each "
+            "round it was {}.",
+            m.joined(m.COMMA, (shown or m.DOTS for shown in best)),
+        )
     if result.models[2:]:
         yield from w.figure(partial(_chart, result))
 

@@ -1,6 +1,7 @@
 """A problem with grids to fill in, and its answer key."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hmm_exact.algorithms.result import state_table
 from hmm_exact.document import maths as m
@@ -50,7 +51,7 @@ def _tasks(sheet: Worksheet, w: Writer) -> Iterator[Block]:
     for number, kind in enumerate(sheet.kinds, 1):
         yield w.say(f"({number}) {_TASKS[kind]}")
         if kind in TABLES.values():
-            table = state_table(kind, sheet.hmm, len(seen), key.value, {})
+            table = replace(state_table(kind, sheet.hmm, len(seen), key.value, {}), before=())
             yield w.table(table, seen, cell, is_whole=True)._replace(is_form=True)
         elif kind == "path" and not (sheet.is_key or sheet.hmm.silent):
             times = [[w.notation.formula("t"), *(m.number(t) for t in range(1, len(seen) + 1))]]

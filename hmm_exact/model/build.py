@@ -101,7 +101,7 @@ def _rows(table: Any, key: str, states: RowReader) -> dict[str, Any]:
     if is_sharing_word(table):
         return dict.fromkeys(states.names, table)
     with blaming(key, key):
-        rows = named_items(table, states.names if states.is_ordered else None, "state")
+        rows = named_items(table, states.names, states.is_ordered, "state")
         for state in rows:
             if state not in states.names:
                 raise unknown("state", state, states.names)

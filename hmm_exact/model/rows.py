@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from hmm_exact.errors import HMMError, blaming, counted, listed, quoted, unknown
+from hmm_exact.errors import HMMError, Located, blaming, counted, listed, place_of, quoted, unknown
 from hmm_exact.model.names import Index, is_list, name_of
 from hmm_exact.numbers.arithmetic import Value, is_formula, total
 from hmm_exact.numbers.digits import full_text
@@ -44,25 +44,32 @@ class Row(Mapping[str, Value]):
         return "{" + ", ".join(f"{name}: {full_text(self[name])}" for name in self.written) + "}"
 
 
-def named_items(given: Any, names: Index | None, noun: str) -> dict[str, Any]:
-    """A mapping or a list, as a mapping from names; `names` is None where a list has no order."""
+def named_items(given: Any, known: Index, is_ordered: bool, noun: str) -> dict[str, Any]:
+    """A mapping or a list, as a mapping from names."""
     if isinstance(given, Mapping):
-        items = {name_of(key): value for key, value in given.items()}
+        items = {_in_known_case(name_of(key), known): value for key, value in given.items()}
         if len(items) < len(given):
             raise HMMError(f"a {noun} is given twice.", given)
         return items
     if not is_list(given):
         raise HMMError(f"write this as {{{noun}: ..., ...}}, not as {quoted(given)}.", given)
     values = list(given)
-    if names is None:
+    if not is_ordered:
         raise HMMError(f"a list needs its order: add the key `{noun}s: [...]`.", values)
-    if len(values) != len(names):
+    if len(values) != len(known):
         raise HMMError(
             f"there {'is' if len(values) == 1 else 'are'} {counted(len(values), 'item')} for "
-            f"{counted(len(names), noun)} ({listed(names)}).{_comma_hint(values)}",
+            f"{counted(len(known), noun)} ({listed(known)}).{_comma_hint(values)}",
             values,
         )
-    return dict(zip(names, values, strict=True))
+    return dict(zip(known, values, strict=True))
+
+
+def _in_known_case(name: str, known: Index) -> str:
+    matches = (
+        [] if name in known else [other for other in known if other.casefold() == name.casefold()]
+    )
+    return Located(matches[0], place_of(name)) if len(matches) == 1 else name
 
 
 def _comma_hint(values: list[Any]) -> str:
@@ -100,7 +107,7 @@ class RowReader:
             given = {"rest": None} if "rest" not in self.names else dict.fromkeys(self.names, given)
         elif given is None or (isinstance(given, str) and not given):
             given = {}
-        items = named_items(given, self.names if self.is_ordered else None, self.noun)
+        items = named_items(given, self.names, self.is_ordered, self.noun)
         written, sharing = {}, []
         for name, value in items.items():
             is_blank = value is None or (isinstance(value, str) and not value.strip())

@@ -156,6 +156,7 @@ def origin(candidate: Expression) -> str | None:
 
 
 ZERO = Number(Fraction(0))
+"""The term that is not there: sums and maxima leave it out."""
 ONE = Number(Fraction(1))
 """The factor that is not there: products leave it out, but keep a 1 of the model's."""
 
@@ -171,7 +172,8 @@ def _joined(kind: type[Operation], parts: Iterable[Expression], neutral: Number)
 
 
 def product_of(factors: Iterable[Expression]) -> Expression:
-    return _joined(Product, factors, ONE)
+    factors = list(factors)
+    return ZERO if any(factor is ZERO for factor in factors) else _joined(Product, factors, ONE)
 
 
 def sum_of(terms: Iterable[Expression]) -> Expression:

@@ -99,7 +99,7 @@ class Trellis:
             for row, state in enumerate(states)
             if self._exists(state, t)
         }
-        left = -size[0] / 2 - 10
+        left = -max(size[0], pitch[0] - 20) / 2 - 12
         for row, state in enumerate(states):
             yield Label(left, top + row * pitch[1], shortened(state), "end")
         yield Label(left, top - 31, "t", "end", "grey", 9)

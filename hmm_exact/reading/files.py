@@ -29,7 +29,7 @@ def decode(data: bytes, source: str) -> Located:
     from bs4.dammit import UnicodeDammit
 
     limits.within(len(data), limits.FILE_BYTES, "bytes", Place(source))
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = UnicodeDammit(data or "", user_encodings=["utf-8", "windows-1252"]).unicode_markup
     return cleaned(text or "", source)
 
 

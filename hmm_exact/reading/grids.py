@@ -157,7 +157,7 @@ def _spaced_cells(line: str) -> list[str]:
 
 
 def _markdown_cells(line: str) -> list[str]:
-    if re.fullmatch(r"[-|: =]*|```.*", line) and ("--" in line or "|" not in line or ":-" in line):
+    if re.fullmatch(r"[-|: =]*|```.*", line):
         return []
     if "|" not in line:
         return [cell.strip() for cell in line.split(":", 1)]

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
-from hmm_exact.errors import HMMError, Located, blaming, quoted
+from hmm_exact.errors import HMMError, Located, quoted
 from hmm_exact.model import HMM, Observations
 from hmm_exact.reading.files import lines_of, piece_of
+
+_HEADERS = ("observation", "observations", "obs", "sequence", "symbol", "symbols", "x")
 
 
 class Record(NamedTuple):
@@ -64,50 +67,51 @@ def _read(hmm: HMM, lines: list[Located]) -> Observations:
     try:
         return hmm.read("\n".join(lines))
     except HMMError as error:
-        for line in lines:  # the first line that fails on its own is the place to look
-            try:
-                hmm.read(line + "\n" + line if hmm.densities else line)
-            except HMMError:
-                raise HMMError(error.message, line) from None
-        with blaming(lines):
-            raise
+        # The first line that fails on its own is the place to look.
+        line = next((line for line in lines if not _is_readable(hmm, line)), lines[0])
+        advice = " A title or a comment starts with #." if lines[1:] and line is lines[0] else ""
+        raise HMMError(error.message + advice, line) from None
 
 
 def _without_titles(hmm: HMM, lines: list[Located]) -> list[Located]:
-    """A heading is dropped only where it cannot be a slip in the first observations."""
-    has_words = any(len(symbol) > 1 and not symbol.isdecimal() for symbol in hmm.symbols)
-    for position, line in enumerate(lines[:-1]):
-        heading = line.strip(' ",;:\t').lower()
-        is_heading = heading in (
-            "observation",
-            "observations",
-            "sequence",
-            "symbol",
-            "symbols",
-            "x",
-            "obs",
+    """Drop a header, and titles above it, only where none can be a slip in the observations."""
+    for position, (line, following) in enumerate(pairwise(lines[:10])):
+        if _is_readable(hmm, line):
+            break
+        if _is_header(hmm, line) and _is_readable(hmm, following):
+            return lines[position + 1 :]
+        if not _is_title(line, hmm.symbols):
+            break
+    return lines
+
+
+def _is_readable(hmm: HMM, line: str) -> bool:
+    try:
+        return bool(hmm.read(f"{line}\n{line}" if hmm.densities else line))
+    except HMMError:
+        return False
+
+
+def _is_header(hmm: HMM, line: str) -> bool:
+    words = re.findall(r"\w+", line.lower())
+    if not words or {"inf", "infinity", "nan", "na", "null"} & set(words) or "/" in line:
+        return False
+    if all(symbol.isdecimal() for symbol in hmm.symbols):  # or numbers, where there are no symbols
+        return not any(word[0].isdigit() for word in words) or (
+            _is_title(line, ()) and len(words) > 3
         )
-        if hmm.densities:
-            is_heading = not re.search(r"(?<![\w.])\d|\?", line) or _is_title(line, "e")
-        elif heading in map(str.lower, hmm.symbols):
-            is_heading = False
-        elif not has_words:
-            is_heading = is_heading or _is_title(line, hmm.symbols)
-        if not is_heading or "=" in line:
-            return lines[position:]
-    return lines[-1:]
+    is_spelled = all(len(symbol) == 1 for symbol in hmm.symbols)
+    return (len(words) == 1 and words[0] in _HEADERS) or (
+        is_spelled and _is_title(line, hmm.symbols)
+    )
 
 
 def _is_title(line: str, symbols: Iterable[str]) -> bool:
-    """Whether it has a word in small letters that is far from being a run of symbols."""
-    alphabet = {symbol.lower() for symbol in symbols}
-    foreign = (
-        {c for c in word.lower() if c not in alphabet}
-        for word in re.findall(r"\b[^\W\d_][a-z]{2,}\b", line)
-    )
-    return not re.match(r"\s*\w+\s*:\s*\S+\s*$", line) and any(
-        len(letters) >= 3 for letters in foreign
-    )
+    """Whether it has several words, one of them far from being a run of symbols."""
+    alphabet = {character for symbol in symbols for character in symbol.lower()}
+    words = line.lower().split()
+    is_prose = any(len({c for c in word if c.isalpha()} - alphabet) >= 3 for word in words)
+    return is_prose and len(words) > 1 and "=" not in line
 
 
 def read_alignment(text: Located) -> list[str]:

@@ -1,6 +1,7 @@
 """YAML and JSON as mappings, lists and located text. Nothing is converted, so `no` stays `no`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -86,7 +87,7 @@ class _Builder:
 
     def _content(self, event: Any, place: Place, depth: int) -> Any:
         if isinstance(event, yaml.ScalarEvent):
-            text = event.value.translate(_RESTORED)
+            text = unicodedata.normalize("NFC", event.value.translate(_RESTORED))
             is_curly = not event.style and re.fullmatch("[“„‘].*[”“’]", text)
             return Located(text[1:-1] if is_curly else text, place)
         items = []

@@ -33,7 +33,7 @@ _LINES_A_DISPLAY = 60  # amsmath holds a whole display in memory
 
 def render(document: Document, is_whole: bool = True) -> str:
     ems_wide = 46 if is_whole else 32  # a fragment must fit LaTeX's default page, at 12 points
-    page = Page(ems_wide, partial(ems, glyph=tex_glyph_width), most_rows=20)
+    page = Page(ems_wide, partial(ems, glyph=tex_glyph_width), most_rows=15)
     title = [Heading(document.title, level=0)] if document.title else []
     body = ["\n".join(_block(block, page)) for block in [*title, *document.blocks]]
     parts = [_SETTINGS, *body, r"\par\endgroup"]

@@ -106,7 +106,7 @@ def _diagnosis(subject: Subject) -> tuple[str, ...]:
         with suppress(Exception):  # a function that crashes has no answers to mark
             if subject.fault(hmm):
                 marks = mark(AnswerKey(hmm, hmm.observations), subject.as_sheet(hmm)).marks
-                wrong = [set(each.fits) for each in marks if each.verdict == "wrong"]
+                wrong = [{*each.fits, *each.weak} for each in marks if each.verdict == "wrong"]
                 votes.update(set.intersection(*wrong) if wrong else ())
                 failures += 1
     return tuple(

@@ -86,16 +86,21 @@ class AnswerKey:
 
     def other_ways(self, name: Name) -> list[Expression]:
         """Further right ways to the same value, which a student may have taken."""
-        states = self.hmm.states
+        states, ways = self.hmm.emitting, []
         if name.kind == "likelihood":
-            return [Backward(self.hmm, self.observations).step(name).expression]
+            ways.append(self._backward_rules["likelihood"](name))
         if name.kind == "posterior" and name.t:
-            joints = {k: self.expression(name._replace(of=(k,))).operands[0] for k in states}
-            return [joints[name.of[0]] / sum_of(joints[k] for k in self.hmm.emitting)]
-        if name.kind == "stationary" and name.of == states[-1:]:
-            earlier = (Name("stationary", (state,)) for state in states[:-1])
-            return [ONE - sum_of(Reference(other, self.value(other)) for other in earlier)]
-        return []
+            joints = {
+                k: self.expression(name._replace(of=(k,))).operands[0] for k in self.hmm.states
+            }
+            ways.append(joints[name.of[0]] / sum_of(joints[k] for k in states))
+        totals_one = name.kind in ("posterior", "filter", "stationary") or (
+            name.kind == "ahead" and self.hmm.end is None and not self.hmm.unnormalised
+        )
+        if totals_one and name.of == states[-1:] and not self.hmm.silent:
+            earlier = (name._replace(of=(state,)) for state in states[:-1])
+            ways.append(ONE - sum_of(Reference(other, self.value(other)) for other in earlier))
+        return ways
 
     @cached_property
     def viterbi(self) -> Viterbi:

@@ -1,6 +1,7 @@
 """Marking a whole sheet, and choosing the fewest mistakes that explain it."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -48,7 +49,7 @@ def mark(key: AnswerKey, answers: Mapping[Name, Any], decimals: int | None = Non
 
 
 def _diagnosed(key: AnswerKey, marks: list[Mark], avoided: Callable[[str], int]) -> MarkedSheet:
-    marks = _with_consequences(marks)
+    marks = _with_consequences(_corroborated(marks))
     explained = {frozenset(mark.fits) for mark in marks if mark.fits}
     candidates = [label for label in MISTAKES if any(label in fits for fits in explained)]
     covers: list[tuple[str, ...]] = []
@@ -70,6 +71,19 @@ def _diagnosed(key: AnswerKey, marks: list[Mark], avoided: Callable[[str], int])
         label for label in candidates if label not in best and any(label in c for c in covers)
     )
     return MarkedSheet("the sheet", key, marks, mistakes, others)
+
+
+def _corroborated(marks: list[Mark]) -> list[Mark]:
+    """A mistake that fits one entry, and may do so by chance, is not named."""
+    support = Counter(label for mark in marks for label in mark.fits)
+    return [
+        replace(
+            m, fits={x: step for x, step in m.fits.items() if x not in m.weak or support[x] > 1}
+        )
+        if m.weak
+        else m
+        for m in marks
+    ]
 
 
 def _with_consequences(marks: list[Mark]) -> list[Mark]:
@@ -140,4 +154,8 @@ def check_all(
             results.append(replace(marker(sheet), label=label))
         except HMMError as error:
             results.append(Unreadable(label, str(error)))
-    return MarkedClass(results)
+    # Leaving a part off the sheet must not raise the score, so all are marked out of one total.
+    asked = len({m.name for s in results if isinstance(s, MarkedSheet) for m in s.marks})
+    return MarkedClass(
+        [replace(s, asked=asked) if isinstance(s, MarkedSheet) else s for s in results]
+    )

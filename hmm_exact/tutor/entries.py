@@ -11,7 +11,8 @@ from typing import Any
 from hmm_exact.errors import HMMError
 from hmm_exact.model.build import read_parameters
 from hmm_exact.numbers.arithmetic import Value, calculate, is_formula, nearly_equal
-from hmm_exact.numbers.expressions import Expression, Number, Power, Product
+from hmm_exact.numbers.digits import logarithm
+from hmm_exact.numbers.expressions import Expression, Negative, Number, Power, Product
 from hmm_exact.numbers.typed import read_chain, read_number
 
 
@@ -33,6 +34,26 @@ class Entry:
     def value(self) -> Value:
         """What the student would carry on with."""
         return self.sides[-1].value
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it is a decimal of so few digits that it could match something by chance."""
+        return all(0 < _precision(side)[0] < 4 for side in self.sides)
+
+    @property
+    def is_negative(self) -> bool:
+        return not is_formula(self.value) and self.value < 0
+
+    def is_logarithm_of(self, target: Value, terms: int) -> bool:
+        """In a usual base, allowing for the rounding of each of the terms that were added."""
+        last = self.sides[-1]
+        digits, unit = _precision(last.operands[0] if isinstance(last, Negative) else last)
+        if not target or is_formula(target) or digits == 1:
+            return False
+        slack = unit * (terms if digits > 2 else 1) if unit else Fraction(0)
+        return any(
+            _within(self.value, logarithm(target, base, 30), slack) for base in (2, None, 10)
+        )
 
     def fit(self, target: Value, ingredients: Expression | None = None) -> Fit:
         """`ingredients` is the right step, whose numbers the student may have rounded."""
@@ -113,7 +134,9 @@ def _unrounds_to(side: Expression, target: Value, ingredients: Expression) -> bo
 
 def read_entry(written: Any, parameters: tuple[str, ...], decimals: int | None) -> Entry:
     if isinstance(written, str):
-        return Entry(_sides(str(written).strip(), parameters), decimals)
+        return Entry(
+            _sides(re.sub(r"(?<=\d)(\.{3}|…)$", "", written.strip()), parameters), decimals
+        )
     return Entry((read_number(written, read_parameters(parameters)),), decimals)
 
 
@@ -126,7 +149,7 @@ def _sides(text: str, parameters: tuple[str, ...]) -> tuple[Expression, ...]:
             return tuple(read_chain(text, letters))
         except HMMError:
             label, sign, rest = text.partition("=")
-            if not (sign and re.search(r"[^\W\d_](_|[^\W\d]*\()", label)):
+            if not (sign and re.search(r"[^\W\d_](_|[^\W\d]*\(|\*? *$)", label)):
                 raise
             text = rest.strip()
     return tuple(read_chain(text, letters))

@@ -9,12 +9,17 @@ from hmm_exact.errors import HMMError
 from hmm_exact.numbers.arithmetic import Value, product
 from hmm_exact.numbers.expressions import Expression, Name
 from hmm_exact.tutor.answer_key import AnswerKey
+from hmm_exact.tutor.confusions import CONFUSIONS
 from hmm_exact.tutor.entries import Entry, Fit, read_entry
 from hmm_exact.tutor.marks import Mark, Verdict
 from hmm_exact.tutor.mistakes import MISTAKES
 from hmm_exact.tutor.replay import Replay, Twist
 
 _TOO_COARSE = "It has too few digits to be judged: give at least two significant ones."
+_NEGATIVE = (
+    "No probability is negative, and this is not its logarithm to base 2, e or 10. "
+    "Give the probability itself, and the cause can be traced."
+)
 
 
 class NumberMarker:
@@ -54,6 +59,16 @@ class NumberMarker:
                 right.value,
                 reason=error.message[0].upper() + error.message[1:],
             )
+        if entry.is_negative:
+            is_right = entry.is_logarithm_of(right.value, terms=2 * len(self.key.observations) + 1)
+            del self.entries[name]
+            return Mark(
+                name,
+                "rounded" if is_right else "unclear",
+                text,
+                right.value,
+                reason="" if is_right else _NEGATIVE,
+            )
         verdict, meant, details = self._judge(name, entry, more_ways)
         self.written[name], self.meant[name] = entry.value, meant
         if verdict in ("correct", "rounded", "unclear"):
@@ -70,7 +85,11 @@ class NumberMarker:
         own = list(self._steps(name, self.readings(), [None], [*ways, *more_ways]))
         needed = next(self._steps(name, [self.replay(self.written)], [None], [right]), right)
         if not any(map(entry.is_consistent, (right, needed))):
-            return "wrong", entry.value, {"needed": needed, "reason": "Its sides are not equal."}
+            return (
+                "wrong",
+                entry.value,
+                {"needed": needed, "reason": "The sides of its = are not equal."},
+            )
 
         honest = [right, *self._steps(name, [self.replay(self.honest)], [None], ways)]
         (fit, step), (following, source) = _best(entry, honest), _best(entry, own)
@@ -80,13 +99,18 @@ class NumberMarker:
             return "unclear", step.value, {"reason": _TOO_COARSE}
         if following:
             return "follows", source.value, {"needed": source}
-        fits = self.fits(name, entry, ways)
-        meant = next((step.value for step in fits.values()), entry.value)
-        return (
-            "wrong",
-            meant,
-            {"needed": needed, "fits": fits, "reason": _power_of_ten(entry, needed)},
+        fits, weak = self._fits(name, entry, ways)
+        remarks = (
+            remark
+            for remark, twist in CONFUSIONS.items()
+            if _best(entry, list(self._steps(name, self.readings(), [twist], [right])))[0]
+            >= Fit.ROUNDED
         )
+        reason = next(remarks, "") if not fits or name.kind == "posterior" else ""
+        fits = {} if reason else fits
+        meant = next((step.value for step in fits.values()), entry.value)
+        details = {"fits": fits, "weak": weak, "reason": reason, "zeros": _zeros_off(entry, needed)}
+        return "wrong", meant, {"needed": needed, **details}
 
     def _steps(
         self,
@@ -98,7 +122,7 @@ class NumberMarker:
         for way in ways:
             for replay in replays:
                 for twist in twists:
-                    with suppress(ZeroDivisionError, ArithmeticError):  # the student's zeros
+                    with suppress(ArithmeticError, HMMError):  # a division by 0
                         step = replay.step(name, twist, way)
                         step.value  # noqa: B018
                         yield step
@@ -110,14 +134,20 @@ class NumberMarker:
         if any(part.name not in self.written for part in used):
             yield from self._steps(name, self.readings(twist), [twist, None], ways)
 
-    def fits(self, name: Name, entry: Entry, ways: Sequence[Expression]) -> dict[str, Expression]:
-        fits = {}
+    def _fits(
+        self, name: Name, entry: Entry, ways: Sequence[Expression]
+    ) -> tuple[dict[str, Expression], set[str]]:
+        """The mistakes that reproduce the entry, and those among them that may do so by chance."""
+        fits, weak = {}, set()
         for label, mistake in MISTAKES.items():
             steps = [step for twist in mistake.twists for step in self.twisted(name, twist, ways)]
             fit, step = _best(entry, steps)
             if fit >= Fit.ROUNDED:
                 fits[label] = step
-        return fits
+                here = list(self._steps(name, self.readings(), mistake.twists, ways))
+                if entry.is_short and _best(entry, here)[0] < Fit.ROUNDED:
+                    weak.add(label)
+        return fits, weak
 
     def avoided(self, label: str, marks: Sequence[Mark]) -> int:
         """How many entries show that this mistake was not made there."""
@@ -143,11 +173,9 @@ def _best(entry: Entry, steps: Sequence[Expression]) -> tuple[Fit, Any]:
     )
 
 
-def _power_of_ten(entry: Entry, needed: Expression) -> str:
-    for zeros in 1, 2, 3:
-        for direction, factor in ("large", Fraction(10**zeros)), ("small", Fraction(1, 10**zeros)):
-            if entry.value and entry.fit(product([needed.value, factor])) >= Fit.ROUNDED:
-                return (
-                    f"It is {10**zeros:,} times too {direction}: look for a lost or an extra zero."
-                )
-    return ""
+def _zeros_off(entry: Entry, needed: Expression) -> int:
+    """The power of ten by which the entry is too large; 0 if that is not what is wrong."""
+    for zeros in 1, -1, 2, -2, 3, -3:
+        if entry.value and entry.fit(product([needed.value, Fraction(10) ** zeros])) >= Fit.ROUNDED:
+            return zeros
+    return 0

@@ -84,12 +84,17 @@ class PathMarker:
             return Mark(name, "rounded", text, expected)
         if step := leading(self._twists(named)):
             return Mark(name, "follows", text, expected, needed=step)
-        fits = {
-            label: step for label, mistake in MISTAKES.items() if (step := leading(mistake.twists))
-        }
-        return Mark(
-            name, "wrong", text, expected, needed=self._replays([None])[-1].step(name), fits=fits
-        )
+        plain, fits, weak = self._replays([None])[-1], {}, set()
+        for label, mistake in MISTAKES.items():
+            here = (plain.step(name, twist) for twist in mistake.twists)
+            if step := next(
+                (step for step in here if given and set(given) <= set(step.value)), None
+            ):
+                fits[label] = step
+            elif step := leading(mistake.twists):
+                fits[label] = step
+                weak.add(label)
+        return Mark(name, "wrong", text, expected, needed=plain.step(name), fits=fits, weak=weak)
 
     def _read_path(self, text: Any, expected: Path | None) -> tuple[str, ...]:
         """Where a path has a gap, it is given the benefit of the doubt."""
@@ -144,7 +149,9 @@ class PathMarker:
         ]
         if any(self._follows_pointers(replay, path) for replay in replays):
             return Mark(name, "follows", text, expected)
-        return Mark(name, "wrong", text, expected, fits=dict.fromkeys(self._causes(path)))
+        causes = self._causes(path)
+        weak = {label for label in causes if MISTAKES[label].twists}
+        return Mark(name, "wrong", text, expected, fits=dict.fromkeys(causes), weak=weak)
 
     def _mark_decoding(self, name: Name, text: Any, path: Path) -> Mark:
         self.hmm.require_numbers("marking a posterior path")

@@ -1,7 +1,7 @@
 """What marking produces: a mark for each entry, a marked sheet, and a marked class."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -30,6 +30,8 @@ class Mark:
     needed: Expression | None = field(default=None, repr=False)  # from the student's own cells
     fits: Mapping[str, Expression | None] = field(default_factory=dict, repr=False)
     """Each mistake that reproduces the entry, with the step as it would then have been."""
+    weak: Set[str] = field(default=frozenset(), repr=False)  # those that may fit by chance
+    zeros: int = field(default=0, repr=False)  # the power of ten by which it is too large
 
     @property
     def item(self) -> str:
@@ -53,6 +55,7 @@ class SheetRow(NamedTuple):
     correct: bool
     score: int
     out_of: int
+    answered: int
     follows: int
     mistakes: tuple[str, ...]
     alternatives: tuple[str, ...]
@@ -69,6 +72,7 @@ class MarkedSheet(Result):
     mistakes: tuple[str, ...]
     alternatives: tuple[str, ...]
     hint: bool = False  # then no output shows a right value
+    asked: int = 0  # in a class, how many entries all its sheets have between them
 
     answer_keys = ("correct", "score", "out_of", "mistakes", "alternatives")
 
@@ -89,7 +93,7 @@ class MarkedSheet(Result):
 
     @property
     def out_of(self) -> int:
-        return len(self.marks)
+        return max(self.asked, len(self.marks))
 
     def data(self, brief: bool = False) -> dict[str, Any]:
         fields = ("item", "state", "t", "verdict", "expected", "mistake", "reason")
@@ -105,6 +109,7 @@ class MarkedSheet(Result):
                 self.correct,
                 self.score,
                 self.out_of,
+                sum(mark.verdict != "blank" for mark in self.marks),
                 follows,
                 self.mistakes,
                 self.alternatives,
@@ -144,7 +149,7 @@ class MarkedClass(Result):
         return [
             sheet.rows()[0]
             if isinstance(sheet, MarkedSheet)
-            else SheetRow(sheet.label, False, 0, 0, 0, (), (), sheet.error)
+            else SheetRow(sheet.label, False, 0, 0, 0, 0, (), (), sheet.error)
             for sheet in self.sheets
         ]
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from hmm_exact.numbers.digits import full_text
 from hmm_exact.numbers.expressions import Name
 from hmm_exact.reading.sheets import TABLES
 from hmm_exact.tutor.answer_key import AnswerKey
@@ -54,9 +53,3 @@ class Practice:
         result = self._marks()[name]
         self.mistakes.update(filter(None, [result.mistake]))
         return result
-
-    def reveal(self, name: Name) -> str:
-        value = self.key.viterbi.path if name.kind == "path" else self.key.value(name)
-        is_names = value is None or isinstance(value, tuple)
-        self.answers[name] = " ".join(value or ["none"]) if is_names else full_text(value)
-        return str(self.answers[name])
