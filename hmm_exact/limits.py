@@ -16,6 +16,7 @@ EXPONENT = 10_000
 OPERATIONS = 2_000  # in one typed number
 OBSERVATIONS = 1_000_000
 FORMULA_OBSERVATIONS = 200  # while parameters are free
+FORMULA_TERMS = 25_000  # of a polynomial whose degree is the number of observations
 CELLS = 20_000_000  # states times observations
 MARKED_CELLS = 5_000
 PAGE_FIELDS = 5_000

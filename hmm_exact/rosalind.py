@@ -12,7 +12,7 @@ from hmm_exact.algorithms.profile import Profile, profile
 from hmm_exact.algorithms.result import Result
 from hmm_exact.algorithms.training import train
 from hmm_exact.algorithms.viterbi import viterbi
-from hmm_exact.errors import HMMError, Located, blaming, unknown
+from hmm_exact.errors import HMMError, Located, blaming, quoted, unknown
 from hmm_exact.model import HMM
 from hmm_exact.model.names import read_names
 from hmm_exact.numbers.arithmetic import Value, as_decimal
@@ -32,6 +32,10 @@ class Answer(NamedTuple):
 def _model(parts: Parts, **given: Any) -> HMM:
     """Rosalind starts in each state with equal chance, and its rounded rows may total 0.999."""
     keys = {key: parts[key] for key in _MODEL if key in parts}
+    for table in "transitions", "emissions":
+        for state in parts["states"] if table in parts else ():
+            if state not in parts[table]:
+                raise HMMError(f"{table} has no row for {quoted(state)}.", parts[table])
     return HMM(**{"start": "uniform", "unnormalised": True, **keys, **given})
 
 
@@ -80,7 +84,7 @@ def _likelihood(parts: Parts) -> Answer:
 
 
 def _profile(parts: Parts) -> Profile:
-    threshold, pseudocount = [*parts["threshold"], 0][:2]
+    threshold, pseudocount = parts.get("threshold and pseudocount") or [*parts["threshold"], 0]
     return profile(
         parts["alignment"], threshold, pseudocount, parts["symbols"], of_frequencies=True
     )
@@ -141,9 +145,9 @@ PROBLEMS: dict[str, tuple[Sequence[str], Callable[[Parts], Answer]]] = {
     "ba10c": (_MODEL, lambda parts: _decoding(_model(parts), None, "")),
     "ba10d": (_MODEL, _likelihood),
     "ba10e": (("threshold", "symbols", "alignment"), _profile_tables),
-    "ba10f": (("threshold", "symbols", "alignment"), _profile_tables),
+    "ba10f": (("threshold and pseudocount", "symbols", "alignment"), _profile_tables),
     "ba10g": (
-        ("observations", "threshold", "symbols", "alignment"),
+        ("observations", "threshold and pseudocount", "symbols", "alignment"),
         lambda parts: _decoding(_profile(parts).model, parts["observations"], " "),
     ),
     "ba10h": (("observations", "symbols", "path", "states"), _estimation),

@@ -168,7 +168,7 @@ def test_frames_from_a_file(run, frames):
 def test_two_columns_are_not_read_as_one_signal(run):
     assert (
         "one at a time"
-        in run("forward", "bursts", "--from", "x.csv", files={"x.csv": "1,0.5\n2,0.7"}).err
+        in run("forward", "bursts", "--from", "x.csv", files={"x.csv": "4,0.5\n2,0.7"}).err
     )
 
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hmm_exact import HMM, backward, forward, sample, text, viterbi
+from hmm_exact import HMM, backward, forward, posterior, sample, text, viterbi
 from hmm_exact.algorithms import long_sum, weights
 from hmm_exact.algorithms import viterbi as viterbi_module
 from hmm_exact.numbers.powers import product_of_powers, smooth_fraction
@@ -73,6 +73,13 @@ def test_lowest_terms_without_a_gcd(exponents, top):
     bottom, numerator = expected.denominator * 12**70, top * expected.numerator * 2**90
     found = smooth_fraction(numerator, bottom, 12 * prod(exponents))
     assert found.as_integer_ratio() == Fraction(numerator, bottom).as_integer_ratio()
+
+
+@settings(max_examples=20)
+@given(models(), st.integers(0, 99))
+def test_posterior_decoding(hmm, seed):
+    result = posterior(hmm, sample(hmm, 420, seed).observations)
+    assert result.choices == list(map(result.likeliest, result.table.times))
 
 
 def test_thousands_of_observations_print(casino, run):

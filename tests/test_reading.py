@@ -72,6 +72,11 @@ ROSALIND = (
 SAME_MODEL = {
     "handout.txt": HANDOUT,
     "titled.txt": "Exercise 2 (10 points)\n\nTransitions:\n" + HANDOUT.replace("0.", "0,"),
+    "wrapped.txt": HANDOUT.replace(
+        "X = x; é", "The rolls are X = x,\n  é.\n\nWhat is P(z2 = H | X)?"
+    ).replace("1/4,", "1/4 ≈ 0.3 (hot),"),
+    "times.csv": CSV.replace("observations,x,é", "observations,1,2\n,x,é"),
+    "wrapped.csv": CSV.replace("observations,x,é", "observations,x\n,é"),
     "table.csv": CSV,
     "semicolons.csv": "sep=;\nHomework 2;;\n;;\n"
     + CSV.replace(",", ";").replace("0.", "0,").replace("\nem", "\n;;;\nem"),
@@ -139,6 +144,9 @@ def test_the_same_model_however_it_is_saved(name, folder):
         (CSV, ",1/4,3/4", ",1/4/2027,3/4", r"line 2: .*looks like a date"),
         (CSV, ",1/4,3/4", ",46026,3/4", r"line 2: .*date"),
         (CSV, "0.7,0.3", "0,7,0,3", r"line 4: .*decimals with a point"),
+        (CSV, "start", "Prior probabilities", r"line 1: .*ambiguous"),
+        (HANDOUT, "a_CC", "P(z1 = C | z2 = C)", r"line 4: .*one step forwards"),
+        (HANDOUT, "X =", "silnet: D\nX =", r"line 8: .*Did you mean 'silent'"),
         (HANDOUT, "X = x; é", "X = x; C", r"line 2: .*next state or a symbol"),
         (HANDOUT, "a_CC = 0.6", "a_CC = 0.6\nP(C|C) = 0.5", r"line 5: .*given twice"),
         (HANDOUT, "a_CC = 0.6", "stay in C with 0.6", r"line 4: cannot read"),
@@ -215,7 +223,7 @@ def test_numbers_as_people_type_them(text, value):
     ("text", "message"),
     {
         "1 1/2": "ambiguous", "1½": "ambiguous", "1/1,200": "ambiguous",
-        "1/0": "zero", "9^9^9": "limit",
+        "1/0": "zero", "0.1(6)": "ambiguous", "9^9^9": "limit",
         "1e-10000000": "limit", "__import__('os')": "cannot read", "1/2 = 1/3": "not equal",
         "-" * 500 + "1": "nesting", "*".join(["9^9999"] * 500): "digits", "1" * 200_000: "limit",
     }.items(),
@@ -254,11 +262,17 @@ def test_case_and_whole_words():
         ("Casino night 2027\n\nroll\n2\n6\n6", True),
         ("roll\nabout 2\n6\n6", False),
         ("inf\n6\n6", False),
+        ("t,roll\n1,2\n2,6\n3,6", False),
     ],
 )
 def test_a_header_is_passed_over_but_never_a_bad_first_cell(run, column, is_read):
     outcome = run("forward", "casino", "--from", "x.csv", "--brief", files={"x.csv": column})
     assert "17/1125" in outcome.out if is_read else outcome.status == 2
+
+
+def test_names_beside_an_alignment_and_commas_between_labels():
+    assert read_alignment(cleaned("bat AG-C\nrat A-GC", "x")) == ["AG-C", "A-GC"]
+    assert h.count("2/F, 6/L, ,/,").model.states == ("F", "L", ",")
 
 
 def test_fasta_records_are_answered_in_turn(run):

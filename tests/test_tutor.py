@@ -120,7 +120,7 @@ def test_the_other_questions_are_marked_with_follow_through():
     ) == ["wrong", "correct", "follows"]
     assert verdicts(
         fever, {"predict": {"state": {"Healthy": 0.5, "Fever": 0.5}, "symbol": {"normal": 0.3}}}, []
-    ) == ["wrong", "wrong", "follows"]
+    ) == ["wrong", "follows", "follows"]
     assert verdicts(fever, {"stationary": {"Healthy": "3/5", "Fever": "2/5"}}, []) == [
         "wrong",
         "follows",
@@ -189,6 +189,8 @@ def test_a_hint_reveals_no_right_value(run, format):
     [
         ("viterbi:\n  F: [1/12, max(1, 2), 3]", "line 2.*4 cells.*single quotes"),
         ("observations: 2 6 1\npath: F", "line 1.*differ"),
+        ("viterbi,1\nF,1/12\nThe best path is F F F.", "line 3.*after its key"),
+        ("viterbi,F,L\n1,1/12,1/20", "viterbi by column"),
         ("viterbi:\n  G: [1]", "line 2.*unknown state 'G'"),
         ("pointer: 1\nvitrebi: 1", "line 2.*Did you mean 'viterbi'"),
     ],
@@ -204,6 +206,7 @@ def test_a_sheet_that_cannot_be_read(casino, sheet, message):
         "My homework\n\nViterbi;t=1;t=2;t=3\nF;0,083;1/120;\nL;;1/60;0,005\n;;;\nPath;F;L;L\n",
         "## Viterbi\n| | 2 | 6 | 6 |\n|--|--|--|--|\n| **F** | 0.083 | 1/120 | |\n| L | ? | 1/60 "
         "| 0.005 |\n\npath: F L L",
+        "viterbi,t=3,t=2,t=1\nF,,1/120,0.083\nL,0.005,1/60\npath = F L L",
         "viterbi by column\tF\tL\n1\t0.083\t\n2\t1/120\t1/60\n3\t\t0.005\npath\tF L L",
     ],
 )

@@ -14,9 +14,12 @@ from hmm_exact.algorithms.result import Solution, Table, state_table
 from hmm_exact.algorithms.sweep import Sweep
 from hmm_exact.algorithms.weights import Column, named
 from hmm_exact.model import HMM
+from hmm_exact.model.rounding import in_decimals
 from hmm_exact.numbers.arithmetic import Value, leaders, ratio
 from hmm_exact.numbers.expressions import ArgMax, Expression, Name, Reference
 from hmm_exact.numbers.trace import Rules
+
+_SHORT = 400
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,7 +87,13 @@ class Posterior(Solution):
     @cached_property
     def choices(self) -> list[tuple[str, ...]]:
         """`likeliest` at each time; empty while the model has parameters."""
-        return [] if self.hmm.parameters else list(map(self.likeliest, self.table.times))
+        if self.hmm.parameters:
+            return []
+        if not self.exact or len(self.observations) <= _SHORT:
+            return list(map(self.likeliest, self.table.times))
+        # Decimals err far less than what they call too close, so only those times need fractions.
+        rough = Posterior(in_decimals(self.hmm), self.observations).choices
+        return [self.likeliest(t) if states[1:] else states for t, states in enumerate(rough, 1)]
 
     @property
     def path(self) -> tuple[str, ...] | None:

@@ -14,7 +14,7 @@ from hmm_exact.model.names import declared_names, find_names
 from hmm_exact.numbers.expressions import Name
 from hmm_exact.numbers.typed import read_number
 
-GAPS = "-.–—−"
+GAPS = "-.–—−~_"
 
 
 @dataclass(frozen=True, repr=False)

@@ -92,7 +92,7 @@ class Table(Mapping[tuple[Any, ...], Value]):
             t in self.times or (t == 0 and row[0] in self.before)
         ):
             raise KeyError(key)
-        return Name(self.kind, row, t)
+        return Name(self.kind, row, int(t))
 
     def step(self, *key: Any) -> Step:
         """How one cell is computed: `table.step("L", 2)`."""

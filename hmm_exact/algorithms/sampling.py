@@ -69,7 +69,7 @@ def sample(hmm: HMM, length: int | None = None, seed: int = 0, number: int = 1) 
     most = limits.OBSERVATIONS if length is None else length
     limits.between(1, most, limits.OBSERVATIONS, "the length")
     limits.between(1, number, limits.OBSERVATIONS // (length or 1), "the number of sequences")
-    random = Random(seed)
+    random = Random(int(seed))
     first = die(hmm.start or hmm.prior or {}, random)
     moves = {k: die(dict([*row.items(), (None, 1)]), random) for k, row in hmm.transitions.items()}
     emit: dict[str, Callable[[], Any]] = {k: die(row, random) for k, row in hmm.emissions.items()}

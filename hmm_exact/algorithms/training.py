@@ -142,6 +142,8 @@ def _read_sequences(
     data = []
     for number, sequence in enumerate(sequences, 1):
         with blaming(sequence, f"sequence {number}"):
+            if not (is_list(sequence) or isinstance(sequence, str)):
+                raise HMMError("each of `sequences` is a whole sequence, as a list or as text.")
             data.append(hmm.read(sequence))
     return data or [hmm.read(())]
 

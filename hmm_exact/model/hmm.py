@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, partial
+from math import comb
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
@@ -53,6 +54,10 @@ class HMM(Displayed):
 
     def __init__(self, /, **keys: Any) -> None:
         given = {key: value for key, value in keys.items() if value is not None}
+        matrices = (key for key in given if "matrix" in type(given[key]).__name__.lower())
+        given |= {
+            key: given[key].tolist() for key in matrices
+        }  # whose rows do not iterate as lists
         for name, part in build(given).items():
             vars(self)[name] = MappingProxyType(part) if isinstance(part, dict) else part
         with blaming(given.get("observations"), "observations"):
@@ -100,6 +105,8 @@ class HMM(Displayed):
         sequence = self.observations if observations is None else self._read(observations)
         if self.parameters:
             advice = "Give each parameter a value with --set."
+            terms = comb(len(sequence) + len(self.parameters), len(self.parameters))
+            limits.within(terms, limits.FORMULA_TERMS, "terms in the formulas", advice=advice)
             limits.within(
                 len(sequence),
                 limits.FORMULA_OBSERVATIONS,

@@ -40,7 +40,7 @@ def _line(line: str) -> list[Pair]:
                 line,
             )
         symbol, state = (re.sub(r"\\([\\/\s])", r"\1", part) for part in found.groups())
-        pairs.append((symbol or None, state))
+        pairs.append((symbol or None, re.sub(r"(?<=\w)[,;]$", "", state)))
     return pairs
 
 

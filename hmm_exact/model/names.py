@@ -15,12 +15,14 @@ _SEPARATORS = r"""\s,;|()\[\]{}<>⟨⟩"'“”„‘’→"""
 
 
 def is_list(thing: object) -> bool:
-    return isinstance(thing, Iterable) and not isinstance(thing, str | bytes | Mapping)
+    return isinstance(thing, Iterable) and not isinstance(
+        thing, str | bytes | Mapping | set | frozenset
+    )
 
 
 def name_of(thing: Any) -> str:
     """A name as text. Text from a file keeps its place."""
-    if isinstance(thing, Mapping) or is_list(thing):
+    if not isinstance(thing, str | int) and (isinstance(thing, Mapping | set) or is_list(thing)):
         raise HMMError("a name is needed here. Put it in quotes if it has brackets.", thing)
     name = thing if isinstance(thing, Located) else str(thing)
     limits.within(len(name), limits.NAME_LENGTH, "characters in a name", name)
@@ -78,6 +80,7 @@ def find_names(words: Iterable[str], known: Iterable[str], noun: str) -> list[st
         if word not in names and not by_case.get(word.casefold()):
             word = re.sub(r"^(\d+)\.0+$", r"\1", unicodedata.normalize("NFC", word))  # 2.0 is 2
             parts = [] if word == "->" else list(word) if are_letters else [word]
+        limits.within(len(found) + len(parts), limits.OBSERVATIONS, "observations")
         for part in parts:
             match = names.get(part) or by_case.get(part.casefold())
             if match is None:

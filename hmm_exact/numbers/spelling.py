@@ -49,6 +49,10 @@ def respell(text: str, parameters: Container[str]) -> str:
             f"{quoted(text)} is ambiguous: a mixed number or a product? "
             "Write + or · between the whole number and the fraction."
         )
+    if re.search(r"\d[.,]\d*\(\d+\)", plain):
+        raise HMMError(
+            f"{quoted(text)} is ambiguous: a repeating decimal or a product? Write a fraction."
+        )
     return _decimal_points(plain, text)
 
 

@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from hmm_exact import limits
-from hmm_exact.errors import HMMError, blaming, quoted
+from hmm_exact.errors import HMMError, Located, blaming, place_of, quoted
 from hmm_exact.numbers.arithmetic import Value, nearly_equal, reduced_fraction
 from hmm_exact.numbers.digits import terminating
 from hmm_exact.numbers.expressions import Expression, Number
@@ -25,7 +26,12 @@ def read_number(typed: Any, parameters: Mapping[str, Value] | None = None) -> Ex
     if isinstance(typed, numbers.Rational):
         return Number(reduced_fraction(int(typed.numerator), int(typed.denominator)))
     if isinstance(typed, str):
-        first, *others = read_chain(typed, parameters or {})
+        exact = (
+            Located(typed.partition("≈")[0].strip() or typed, place_of(typed))
+            if "≈" in typed
+            else typed
+        )
+        first, *others = read_chain(exact, parameters or {})
         if not all(nearly_equal(first.value, other.value) for other in others):
             raise HMMError(f"the sides of {quoted(typed)} are not equal.", typed)
         return first
@@ -38,8 +44,7 @@ def read_number(typed: Any, parameters: Mapping[str, Value] | None = None) -> Ex
 def read_chain(text: str, parameters: Mapping[str, Value]) -> list[Expression]:
     """Each side of `1/2·1/6 = 1/12 ≈ 0.083`."""
     if plain := _PLAIN.fullmatch(text):
-        top = Number(Fraction(plain[1]), plain[1])
-        return [top / Number(Fraction(plain[2]), plain[2]) if plain[2] else top]
+        return [_plain(plain[1], plain[2])]
     from hmm_exact.numbers.grammar import parse
 
     limits.within(len(text), limits.DIGITS, "characters in a number", text)
@@ -51,6 +56,12 @@ def read_chain(text: str, parameters: Mapping[str, Value]) -> list[Expression]:
         if not spelled:
             raise HMMError("a number is missing.")
         return [parse(side, parameters) for side in spelled]
+
+
+@lru_cache(maxsize=50_000)  # a large model repeats its numbers
+def _plain(top: str, bottom: str | None) -> Expression:
+    number = Number(Fraction(Decimal(top)), top)
+    return number / _plain(bottom, None) if bottom else number
 
 
 def as_written(value: Value) -> Number:

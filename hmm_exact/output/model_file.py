@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from hmm_exact.document.maths import Math, plain, word
@@ -38,6 +39,7 @@ def yaml_lines(keys: dict[str, Any]) -> str:
     return "".join(line + "\n" for line in lines)
 
 
+@lru_cache(maxsize=50_000)  # a large model repeats its numbers
 def typed(entry: Expression) -> str:
     """Text that reads back as the same expression."""
 

@@ -29,8 +29,8 @@ def decode(data: bytes, source: str) -> Located:
     from bs4.dammit import UnicodeDammit
 
     limits.within(len(data), limits.FILE_BYTES, "bytes", Place(source))
-    text = UnicodeDammit(data or "", user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    return cleaned(text or "", source)
+    text = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"])
+    return cleaned(text.unicode_markup or "", source)
 
 
 def cleaned(text: str, source: str) -> Located:

@@ -13,7 +13,7 @@ from hmm_exact.reading.files import source_of
 from hmm_exact.reading.keys import Vocabulary
 
 Cells = list[Located]
-_BY_COLUMN = r"(?i)[ ,(]*\bby[ _]columns?\b\)?"
+_BY_COLUMN = r"(?i)[ ,(]*\b(by[ _]columns?|columns? *(=|:|are) *from)\b\)?"
 
 
 @dataclass
@@ -24,8 +24,14 @@ class Section:
     rows: list[Cells] = field(default_factory=list)
 
     def values(self) -> Cells:
-        """The cells after the key, or else those of the rows below it."""
-        return self.rows[0][1:] or [cell for row in self.rows[1:] for cell in row if cell]
+        """The cells after the key and below it, but not a row of times above them."""
+        own, below = (
+            self.rows[0][1:],
+            [row for row in self.rows[1:] if row[1:] or not self.rows[0][1:]],
+        )
+        if len(below) == 1 and own[1:] and own == [str(t) for t in range(1, len(below[0]))]:
+            return below[0][1:]
+        return own + [cell for row in below for cell in row if cell]
 
     def grid(self) -> list[Cells]:
         """The rows of a table with its header first, turned if it is declared to run by column."""
@@ -95,12 +101,20 @@ def read_sections(
     """Rows above the first key are a title. A state's name is never taken for a key."""
 
     def key_of(row: Cells) -> str | None:
-        return vocabulary.find(re.sub(_BY_COLUMN, "", row[0]))
+        return vocabulary.find(Located(re.sub(_BY_COLUMN, "", row[0]), row[0].place))
 
     def merit(rows: list[Cells]) -> tuple[int, int]:
         return sum(bool(key_of(row)) for row in rows), sum(len(row) > 1 for row in rows)
 
-    rows = max((_trimmed(reading) for reading in _readings(text)), key=merit)
+    def opened(row: Cells) -> Cells:
+        """`P(x) = 1/2` in one cell is a key and its value."""
+        label, *value = (
+            Located(part.strip(" *"), row[0].place) for part in re.split("[=:]", row[0], maxsplit=1)
+        )
+        is_setting = any(value) and "(" not in label.replace("(x)", "") and vocabulary.find(label)
+        return [label, *value, *row[1:]] if is_setting else row
+
+    rows = max((list(map(opened, _trimmed(reading))) for reading in _readings(text)), key=merit)
     sections: list[Section] = []
     names: set[str] = set()
     for row in rows:
@@ -108,6 +122,8 @@ def read_sections(
         is_awaited = sections and row[1:] and not sections[-1].grid()  # the header below a heading
         if key and not (is_awaited and key in (sections[-1].key, "states", "symbols")):
             sections.append(Section(Located(key, row[0].place)))
+        if sections and not key and "=" in row[0] and not row[1:]:
+            raise HMMError(f"{quoted(row[0])} is in no table. Put it under a key.", row)
         if sections:
             sections[-1].rows.append(row)
             if sections[-1].key == "transitions" and not names:
@@ -160,7 +176,7 @@ def _markdown_cells(line: str) -> list[str]:
     if re.fullmatch(r"[-|: =]*|```.*", line):
         return []
     if "|" not in line:
-        return [cell.strip() for cell in line.split(":", 1)]
+        return [line.strip()]
     cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
     return [re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()).replace("\\|", "|") for cell in cells]
 

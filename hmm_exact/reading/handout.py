@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from hmm_exact import limits
-from hmm_exact.errors import HMMError, Located, quoted
+from hmm_exact.errors import HMMError, Located, Place, quoted, suggestion
 from hmm_exact.model.names import declared_names, split_words
 from hmm_exact.reading.files import lines_of, piece_of
 from hmm_exact.reading.keys import Vocabulary
@@ -20,7 +21,7 @@ STATEMENT = re.compile(
             (?P<event> (?:[^()\[\]] | \([^()]{{0,9}}\)){{1,450}}) [)\]]
       | (?P<source> {_NAME}) \s* {_ARROW} \s* (?P<target> {_NAME})
       | (?:π|\\?[Pp]i) (?P<start> {_INDEX} | \({_NAME}\) | [^\W_]+)
-      | [aAtT] (?P<arc> {_INDEX} | \([^()]{{1,400}}\))
+      | [aAtT] (?P<arc> {_INDEX} | \d\d | \([^()]{{1,400}}\))
       | [eEbB] (?P<emitter> {_INDEX}) \( (?P<symbol> [^()]{{1,200}}) \)
       | [eEbB] \( (?P<given_symbol> [^()|]{{1,200}}) \| (?P<given_emitter> [^()|]{{1,200}}) \)
     ) \s* [=:]""",
@@ -43,20 +44,41 @@ class _Fact(NamedTuple):
 def handout_keys(text: Located, vocabulary: Vocabulary) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     facts: list[tuple[_Fact, Located]] = []
+    continued = None  # the line on which the observations may go on
     for line in lines_of(text):
         line = piece_of(line, re.sub(r"\s#\s.*|^\s*[-*•]\s", "", line).replace("\\mid", "|"))
-        setting = re.fullmatch(r"([^=:]{1,30}?)\s*[=:]\s*(\S.*)", line)
-        key = setting and vocabulary.find(setting[1])
+        line = piece_of(
+            line, re.sub(r"(?<=[A-Za-zπ])([₀-₉]+)", lambda m: "_" + normalize("NFKC", m[0]), line)
+        )
+        setting = re.fullmatch(r"([^=:]{1,60}?)\s*[=:]\s*(.*?)\.?", line)
+        key = setting and (
+            vocabulary.find(setting[1])
+            or (vocabulary.find(setting[1].split()[-1]) if "=" in line else None)
+        )
+        is_continuing, continued = line.place == continued, None
+        if line.endswith("?") and "P(" in line:  # the exercise's question
+            continue
         if statements := list(STATEMENT.finditer(line)):
             facts += _facts(line, statements)
-        elif setting and key:
+        elif setting and key and (setting[2] or key == "observations"):
             if key in keys:
                 raise HMMError(f"{quoted(key)} is given twice.", line)
             value = setting[2].strip("{}[]") if key != "observations" else setting[2]
             keys[piece_of(line, key)] = piece_of(line, value)
-        elif re.search(rf"=|{_ARROW}|\|" + (r"|\d[./,]\d|%" if facts else ""), line):
-            raise HMMError(f"cannot read {quoted(line)}. {_SPELLINGS}", line)
+            continued = _after(line) if key == "observations" else None
+        elif is_continuing and not setting:
+            keys["observations"] = piece_of(
+                line, f"{keys['observations']} {line.removesuffix('.')}"
+            )
+            continued = _after(line)
+        elif re.search(rf"=|{_ARROW}|\|" + (r"|\d[./,]\d|%|^\w+: *\S" if facts else ""), line):
+            hint = suggestion(setting[1], vocabulary.keys) if setting else ""
+            raise HMMError(f"cannot read {quoted(line)}.{hint} {_SPELLINGS}", line)
     return _assembled(facts, keys)
+
+
+def _after(line: Located) -> Place | None:
+    return line.place and line.place._replace(line=(line.place.line or 0) + 1)
 
 
 def _facts(line: Located, statements: list[re.Match[str]]) -> Iterator[tuple[_Fact, Located]]:
@@ -69,9 +91,9 @@ def _facts(line: Located, statements: list[re.Match[str]]) -> Iterator[tuple[_Fa
     for statement, end in zip(statements, ends, strict=True):
         fact = _fact(line, statement)
         waiting += [*(_between(waiting[-1], fact) if has_dots else ()), fact]
-        value = re.sub(r"(\band|\.)$", "", line[statement.end() : end].strip(" \t,;$")).strip(
-            " \t,;$"
-        )
+        value = re.sub(
+            r"(\band|\.|\s\([^\W\d]{3}[^()\d]*\))$", "", line[statement.end() : end].strip(" \t,;$")
+        ).strip(" \t,;$")
         has_dots = bool(re.fullmatch(r"(\.{2,}|…|⋯|\\[lc]?dots)\s*=", value))
         if value and not has_dots:
             yield from ((each, piece_of(line, value)) for each in waiting)
@@ -110,6 +132,20 @@ def _fact(line: Located, found: re.Match[str]) -> _Fact:
     sides = [side.rpartition("=") for side in re.split("[|∣]", found["event"], maxsplit=1)]
     variables = [variable.strip() for variable, _, _ in sides]
     outcome, *condition = (name(value) for _, _, value in sides)
+    times = [
+        int(t[1]) for v in variables if (t := re.fullmatch(r"[^\W\d]+[_({]*(\d{1,6})[})]?", v))
+    ]
+    is_one_chain = len({variable[:1] for variable in variables}) == 1
+    if (
+        len(times) == len(sides)
+        and is_one_chain
+        and (times[0] != times[1] + 1 if condition else times[0] > 1)
+    ):
+        raise HMMError(
+            f"P({found['event']}) is neither a start nor one step forwards, so it is no entry of "
+            "a model.",
+            line,
+        )
     if not condition:
         return _Fact("prior" if re.search(r"(?<!\d)[0₀][})]?$", variables[0]) else "start", outcome)
     if not variables[0]:

@@ -21,7 +21,13 @@ class Vocabulary:
 
     def find(self, text: str) -> str | None:
         """The key that a heading such as `Transition matrix:` stands for."""
-        word = text[:100].lower().strip(" #*_:`")
+        word = re.sub(r"^table \d+\W+", "", text[:100].lower().strip(" #*_:`"))
+        if re.fullmatch(r"priors|prior (prob|dist)\w*", word) and "prior" in self.keys:
+            raise HMMError(
+                f"{quoted(text)} is ambiguous. Call it `start` if it is for the state that emits "
+                "the first symbol, and `prior` if it is for t = 0, one transition earlier.",
+                text,
+            )
         for spelling in word, re.sub(_FILLERS, "", word.replace("_", " ")).strip():
             spelling = re.sub(r"[ -]+", "_", spelling)
             for key in spelling, spelling + "s", self.synonyms.get(spelling):

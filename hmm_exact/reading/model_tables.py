@@ -51,7 +51,7 @@ def _with_start_rows_rejoined(sections: list[Section]) -> list[Section]:
 
 def _table(section: Section) -> tuple[Cells, dict[str, dict[str, Located]]]:
     (_, *header), *rows = section.grid() or [[section.key]]
-    if not rows:
+    if not (rows and header):
         raise HMMError(
             f"{section.key} needs a row of names, and a row for each state.", section.key
         )

@@ -18,16 +18,20 @@ _EXAMPLES = FilePath(__file__).parent.parent / "example_models"
 MODEL_KEYS = Vocabulary(
     ["by_column", *(key for key in KEYS if key != "transitions"), "transitions"],
     dict.fromkeys(("initial", "initial_state", "starting", "begin", "pi", "π"), "start")
-    | dict.fromkeys(("obs", "sequence", "rolls"), "observations")
+    | dict.fromkeys(
+        ("observation_probabilities", "observation_matrix", "output", "sensor_model"), "emissions"
+    )
+    | dict.fromkeys(("obs", "sequence", "rolls", "x"), "observations")
     | {
         "unnormalized": "unnormalised",
         "alphabet": "symbols",
         "hidden_states": "states",
         "stop": "end",
+        "transition_model": "transitions",
     },
 )
 _HANDOUT_KEYS = Vocabulary(
-    MODEL_KEYS.keys, {**MODEL_KEYS.synonyms, "x": "observations", "o": "observations"}
+    MODEL_KEYS.keys, {**MODEL_KEYS.synonyms, **dict.fromkeys("yo", "observations"), "s": "states"}
 )
 
 
@@ -86,6 +90,9 @@ def read_model(text: Located) -> HMM:
             )
         for key in _by_column(keys.pop("by_column", None)):
             keys[key] = _transposed(keys.get(key), key)
+        seen = keys.get("observations")
+        if isinstance(seen, list) and "null" in seen and "'null'" not in str(keys.get("emissions")):
+            keys["observations"] = [None if item == "null" else item for item in seen]
         return HMM(**keys)
 
 

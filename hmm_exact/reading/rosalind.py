@@ -40,4 +40,7 @@ def _read(name: str, lines: list[Located]) -> Any:
             if len(row) != len(header) + 1:
                 raise HMMError(f"this row needs a state and {counted(len(header), 'number')}.", row)
         return {state: dict(zip(header, cells, strict=True)) for state, *cells in rows}
-    return [word for line in lines for word in _words(line)]
+    words = [word for line in lines for word in _words(line)]
+    if name.startswith("threshold") and len(words) != len(name.split(" and ")):
+        raise HMMError(f"in this problem the line holds the {name}, and nothing else.", words)
+    return words

@@ -49,6 +49,10 @@ def read_sequences(
     records = records_of(text, hmm.symbols)
     if not records[0].name:
         lines = _without_titles(hmm, records[0].lines)
+        _refuse_numbering(hmm, lines)
+        lines = [
+            piece_of(line, "?") if line.strip() == '""' else line for line in lines
+        ]  # an empty cell
         if by_line and not hmm.densities:
             each = [_read(hmm, [line]) for line in lines]
             if any(len(sequence) > 1 for sequence in each):  # or else it is a column
@@ -85,6 +89,27 @@ def _without_titles(hmm: HMM, lines: list[Located]) -> list[Located]:
     return lines
 
 
+def _refuse_numbering(hmm: HMM, lines: list[Located]) -> None:
+    body = (
+        lines[1:] if lines and lines[0].startswith(",") else lines
+    )  # under a header with no corner
+    rows = [re.split(r"[,;\t]", line.strip()) for line in body[:50]]
+    firsts, is_wider = (
+        [row[0] for row in rows],
+        all(len(row) == max(hmm.dimensions, 1) + 1 for row in rows),
+    )
+    if (
+        rows[1:]
+        and is_wider
+        and any(firsts == [str(n + k) for n in range(len(rows))] for k in (0, 1))
+    ):
+        raise HMMError(
+            "the first column seems to number the rows. Keep only the observations, with a point "
+            "in any decimal.",
+            body,
+        )
+
+
 def _is_readable(hmm: HMM, line: str) -> bool:
     try:
         return bool(hmm.read(f"{line}\n{line}" if hmm.densities else line))
@@ -115,13 +140,16 @@ def _is_title(line: str, symbols: Iterable[str]) -> bool:
 
 
 def read_alignment(text: Located) -> list[str]:
-    """Aligned sequences: one a line, or as FASTA."""
+    """Aligned sequences: as FASTA, or one a line, perhaps after its name."""
     records = records_of(text)
-    groups = (
-        [record.lines for record in records]
-        if records[0].name
-        else [[line] for line in records[0].lines]
-    )
+    groups = [record.lines for record in records]
+    if not records[0].name:
+        pairs = [line.split() for line in groups[0]]
+        are_named = all(len(pair) == 2 and pair[1][1:] for pair in pairs) and any(
+            re.search(r"\d", name) or (name != name.upper() and row == row.upper())
+            for name, row in pairs
+        )
+        groups = [[piece_of(line, line.split()[1]) if are_named else line] for line in groups[0]]
     return [
         Located(re.sub(r"[\s,;]", "", "".join(lines)), (lines or [text])[0].place)
         for lines in groups

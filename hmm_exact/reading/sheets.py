@@ -7,12 +7,14 @@ from typing import Any
 
 from hmm_exact.errors import HMMError, Located, blaming, counted, listed, quoted, unknown
 from hmm_exact.model import HMM, Observations
-from hmm_exact.model.names import declared_names, find_names, is_list, read_names
+from hmm_exact.model.names import declared_names, index_of, is_list, read_names
+from hmm_exact.model.rows import named_items
 from hmm_exact.numbers.expressions import Name
 from hmm_exact.reading.files import Path, cleaned, read_file
-from hmm_exact.reading.grids import Section, read_sections
+from hmm_exact.reading.grids import read_sections
 from hmm_exact.reading.keys import Vocabulary
 from hmm_exact.reading.models import looks_like_tables
+from hmm_exact.reading.sheet_tables import table_keys
 from hmm_exact.reading.yaml_tree import read_yaml
 
 TABLES = {
@@ -69,7 +71,7 @@ class Sheet:
     settings: Mapping[str, Mapping[str, Any]]  # what `predict`, `count` and `train` were asked
 
 
-def sheet_keys(given: Path | Mapping[str, Any], hmm: HMM) -> dict[str, Any]:
+def _keys(given: Path | Mapping[str, Any], hmm: HMM, observations: Observations) -> dict[str, Any]:
     """The keys of a sheet that is given as a mapping, as text of several lines, or as a file."""
     if isinstance(given, Mapping):
         return _VOCABULARY.canonical(given, "an answer sheet")
@@ -79,44 +81,15 @@ def sheet_keys(given: Path | Mapping[str, Any], hmm: HMM) -> dict[str, Any]:
     text = cleaned(str(given), "the sheet") if is_text else read_file(given)
     with blaming(text):
         if text.strip() and looks_like_tables(text, _VOCABULARY):
-            return _from_sections(read_sections(text, _VOCABULARY, hmm.states), hmm)
+            return table_keys(
+                read_sections(text, _VOCABULARY, hmm.states), TABLES, hmm, observations
+            )
         return _VOCABULARY.canonical(read_yaml(text), "an answer sheet")
-
-
-def _from_sections(sections: list[Section], hmm: HMM) -> dict[str, Any]:
-    keys: dict[str, Any] = {}
-    states = {state.casefold() for state in hmm.states}
-    for section in sections:
-        key, cells = section.key, section.values()
-        if key in keys:
-            raise HMMError(f"{quoted(key)} is given twice.", key)
-        if key in TABLES:
-            rows = section.grid()
-            while (
-                rows
-                and rows[0][0].casefold() not in states
-                and (
-                    len(rows) == len(section.grid()) or rows[0][0].lower() in ("", "t", "x", "x_t")
-                )
-            ):
-                rows = rows[1:]  # the times and the observations above the table
-            if len({row[0] for row in rows}) < len(rows):
-                raise HMMError(
-                    f"{key} has two rows of one name. If time runs down it, call it `{key} by "
-                    "column`.",
-                    key,
-                )
-            keys[key] = {state: row for state, *row in rows}
-        elif key in ("stationary", *_BY_PATH):
-            keys[key] = section.by_name()
-        else:
-            keys[key] = cells if cells[1:] else cells[0] if cells else None
-    return keys
 
 
 def read_sheet(given: Path | Mapping[str, Any], hmm: HMM, observations: Observations = ()) -> Sheet:
     """The problem's `observations` hold. The sheet's own serve where there are none."""
-    keys = sheet_keys(given, hmm)
+    keys = _keys(given, hmm, observations)
     is_file = not isinstance(given, Mapping) and "\n" not in str(given)
     if keys.get("observations") is not None:
         with blaming(keys["observations"], "observations"):
@@ -195,19 +168,11 @@ class _Reader:
             yield from self._model("new", value)
 
     def _by_name(self, value: Any, known: tuple[str, ...], noun: str) -> dict[str, Any]:
-        if is_list(value) and len(items := list(value)) == len(known):
-            return dict(zip(known, items, strict=True))
-        found: dict[str, Any] = {}
-        for given, cell in _mapping(value).items():
-            name, *others = find_names(
-                [given if isinstance(given, str) else str(given)], known, noun
-            ) or [""]
-            if others or not name:
-                raise unknown(noun, given, known)
-            if name in found:
-                raise HMMError(f"{quoted(given)} is given twice.", given)
-            found[name] = cell
-        return found
+        found = {} if is_blank(value) else named_items(value, index_of(known), True, noun)
+        for name in found:
+            if name not in known:
+                raise unknown(noun, name, known)
+        return {str(name): cell for name, cell in found.items()}
 
     def _entries(
         self, kind: str, value: Any, known: tuple[str, ...], noun: str, *of: str
@@ -232,10 +197,14 @@ class _Reader:
                 Located(cell.strip(), getattr(row, "place", None))
                 for cell in (row.split(separator) if length > 1 else [row])
             ]
-        if isinstance(row, Mapping):
-            raise HMMError(
-                f"write the row of {listed(of)} as a list, with a cell for each time.", row
-            )
+        if isinstance(row, Mapping):  # by time
+            by_time = {str(t): cell for t, cell in row.items() if str(t) != "0"}
+            if strays := by_time.keys() - map(str, range(1, length + 1)):
+                raise HMMError(
+                    f"there is no time {quoted(min(strays))}: it runs from 1 to {length}.",
+                    list(row.values()),
+                )
+            row = [by_time.get(str(t)) for t in range(1, length + 1)]
         cells = list(row) if is_list(row) else [row]
         if not is_blank(cells[length:]):
             raise HMMError(

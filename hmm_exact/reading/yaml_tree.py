@@ -87,13 +87,17 @@ class _Builder:
 
     def _content(self, event: Any, place: Place, depth: int) -> Any:
         if isinstance(event, yaml.ScalarEvent):
-            text = unicodedata.normalize("NFC", event.value.translate(_RESTORED))
-            is_curly = not event.style and re.fullmatch("[“„‘].*[”“’]", text)
-            return Located(text[1:-1] if is_curly else text, place)
+            return Located(event.value if event.value.isascii() else _restored(event), place)
         items = []
         while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
             items.append(self.node(inner, depth + 1))
         return items if isinstance(event, yaml.SequenceStartEvent) else _mapping(items, place)
+
+
+def _restored(scalar: Any) -> str:
+    text = unicodedata.normalize("NFC", scalar.value.translate(_RESTORED))
+    is_in_curly_quotes = not scalar.style and re.fullmatch("[“„‘].*[”“’]", text)
+    return text[1:-1] if is_in_curly_quotes else text
 
 
 def _mapping(items: list[Any], place: Place) -> dict[Located, Any]:

@@ -57,7 +57,7 @@ def generate(
     limits.between(1, length, 50, "the number of observations")
     if trap is not None and trap not in MISTAKES:
         raise unknown("mistake", trap, MISTAKES)
-    random = Random(seed)
+    random = Random(int(seed))
     for _ in range(_ATTEMPTS // (states * max(length, 8))):
         hmm = _draw(
             random, states, symbols, length, has_end=trap == "missing-end", name=f"Problem {seed}"
