@@ -1,20 +1,17 @@
 """The probability of the rest of a sequence, summed from right to left."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from operator import mul
 from typing import Any
 
 from hmm_exact.algorithms import recurrence
 from hmm_exact.algorithms.columns import Blocks
-from hmm_exact.algorithms.result import Solution, Table
+from hmm_exact.algorithms.forward import Summed
 from hmm_exact.algorithms.sweep import Sweep
 from hmm_exact.algorithms.weights import Column, named
 from hmm_exact.model import HMM, Observations
-from hmm_exact.numbers.arithmetic import Value, integer_power
-from hmm_exact.numbers.expressions import Expression, Name, sum_of
-from hmm_exact.numbers.trace import Rules
+from hmm_exact.numbers.arithmetic import integer_power
+from hmm_exact.numbers.expressions import Expression, sum_of
 
 
 class BackwardSweep(Sweep):
@@ -71,36 +68,13 @@ class BackwardSweep(Sweep):
         return (*self.hmm.silent[::-1], *(self.hmm.emitting if t else ()))
 
 
-@dataclass(frozen=True, repr=False)
-class Backward(Solution):
-    """`likelihood` is P(x) = Σ_k π_k · e_k(x_1) · b_k(1)."""
-
-    answer_keys = ("likelihood",)
-    table_keys = ("table",)
-
-    @cached_property
-    def sweep(self) -> BackwardSweep:
-        return BackwardSweep(self.hmm, self.observations)
-
-    @cached_property
-    def likelihood(self) -> Value:
-        return self.sweep.w.value(self.sweep.total(), self.sweep.whole_unit())
-
-    @property
-    def table(self) -> Table:
-        """b_k(t) = P(x_t+1 … x_n | z_t = k)"""
-        return self.sweep.table
-
-    @cached_property
-    def rules(self) -> Rules:
-        return {**self.sweep.rules, "likelihood": lambda _: self.sweep.ending()}
-
-    def names(self) -> Iterator[Name]:
-        yield from self.sweep.given_names()
-        yield from self.sweep.names()
-        yield Name("likelihood")
+class Backward(Summed):
+    """`table` is b_k(t) = P(x_t+1 … x_n | z_t = k), and `likelihood` is P(x)."""
 
 
 def backward(hmm: HMM, observations: Any = None) -> Backward:
     """The backward table and P(x). The observations default to the model's own."""
-    return Backward(hmm, hmm.read(observations))
+    sweep = BackwardSweep(hmm, hmm.read(observations))
+    return Backward(
+        hmm, sweep.observations, sweep.w.value(sweep.total(), sweep.whole_unit()), sweep
+    )

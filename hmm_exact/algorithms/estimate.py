@@ -26,7 +26,7 @@ def tally(sequences: Iterable[Labelled]) -> Counter[Name]:
         counts.update([Name("start", (states[0],)), Name("end", (states[-1],))])
         counts.update({Name("transition", arc): n for arc, n in Counter(pairwise(states)).items()})
         for (symbol, state), times in Counter(sequence).items():
-            if symbol is not None:
+            if isinstance(symbol, str):
                 counts[Name("emission", (state, symbol))] += times
     return counts
 

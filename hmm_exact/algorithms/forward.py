@@ -1,7 +1,7 @@
 """The probability of a sequence, summed over all paths from left to right."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,21 +15,17 @@ from hmm_exact.numbers.trace import Rules
 
 
 @dataclass(frozen=True, repr=False)
-class Forward(Solution):
-    """`likelihood` is P(x) = Σ_z P(x, z)."""
+class Summed(Solution):
+    """The result of a sweep that sums over all paths, in either direction."""
 
     likelihood: Value
+    sweep: Sweep = field(compare=False)
 
     answer_keys = ("likelihood",)
     table_keys = ("table",)
 
-    @cached_property
-    def sweep(self) -> Sweep:
-        return Sweep(self.hmm, self.observations)
-
     @property
     def table(self) -> Table:
-        """f_k(t) = P(x_1 … x_t, z_t = k)"""
         return self.sweep.table
 
     @cached_property
@@ -40,6 +36,10 @@ class Forward(Solution):
         yield from self.sweep.given_names()
         yield from self.sweep.names()
         yield Name("likelihood")
+
+
+class Forward(Summed):
+    """`table` is f_k(t) = P(x_1 … x_t, z_t = k), and `likelihood` is P(x) = Σ_z P(x, z)."""
 
 
 def forward(hmm: HMM, observations: Any = None) -> Forward:
@@ -53,6 +53,4 @@ def forward(hmm: HMM, observations: Any = None) -> Forward:
         [total] = long_sum.after(w, first, advance, sequence[1:], closing=w.end)
     else:
         total = sweep.total()
-    result = Forward(hmm, sequence, w.value(total, sweep.whole_unit()))
-    vars(result)["sweep"] = sweep
-    return result
+    return Forward(hmm, sequence, w.value(total, sweep.whole_unit()), sweep)

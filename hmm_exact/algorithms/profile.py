@@ -87,13 +87,13 @@ def _successors(k: int, length: int) -> list[str]:
 def _labelled(row: str, matches: Sequence[bool], alphabet: list[str]) -> Labelled:
     with blaming(row):
         letters = iter(find_names([c for c in row if c not in GAPS], alphabet, "symbol"))
-    pairs, k = [], 0
+    pairs, k = list[tuple[str | None, str]](), 0
     for letter, is_match in zip(row, matches, strict=True):
         k += is_match
         if letter not in GAPS:
             pairs.append((next(letters), f"{'M' if is_match else 'I'}{k}"))
         elif is_match:
-            pairs.append((None, f"D{k}"))  # type: ignore[arg-type]
+            pairs.append((None, f"D{k}"))
     if not pairs:
         raise HMMError("a sequence of the alignment has nothing but gaps.", row)
     return pairs

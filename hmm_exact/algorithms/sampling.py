@@ -15,6 +15,7 @@ from hmm_exact.algorithms.result import Result
 from hmm_exact.errors import HMMError
 from hmm_exact.model import HMM, Observations
 from hmm_exact.model.densities import Frame, Gaussian
+from hmm_exact.model.labelled import labelled
 from hmm_exact.numbers.arithmetic import Value
 
 Outcome = TypeVar("Outcome")
@@ -46,11 +47,7 @@ class Sample(Result):
 
     def labelled(self) -> list[list[tuple[Any, str]]]:
         """Each sequence as the (symbol, state) pairs that `count` takes."""
-        lists = []
-        for path, observations in self.sequences:
-            seen = iter(observations)
-            lists.append([(None if k in self.hmm.silent else next(seen), k) for k in path])
-        return lists
+        return [labelled(*drawn, self.hmm.silent) for drawn in self.sequences]
 
 
 def die(chances: Mapping[Outcome, Value], random: Random) -> Callable[[], Outcome]:

@@ -10,9 +10,11 @@ from math import log10
 from typing import Any
 
 from hmm_exact import limits
+from hmm_exact.algorithms.baum_welch import SoftRound
 from hmm_exact.algorithms.result import Result
 from hmm_exact.algorithms.training_densities import Collapse
-from hmm_exact.algorithms.training_round import HardRound, Round, SoftRound
+from hmm_exact.algorithms.training_round import Round
+from hmm_exact.algorithms.viterbi_training import HardRound
 from hmm_exact.algorithms.weights import common_denominator
 from hmm_exact.errors import HMMError, blaming, unknown
 from hmm_exact.model import HMM, Observations

@@ -142,7 +142,7 @@ def viterbi(hmm: HMM, observations: Any = None) -> Viterbi:
     """The most probable path for the observations, which default to the model's own."""
     sequence = hmm.read(observations)
     if hmm.parameters:
-        hmm.require_numbers("Viterbi (but see viterbi_ranges)")
+        hmm.require_numbers("a Viterbi table")
     sweep = MaxSweep(hmm, sequence)
     known: dict[str, Any] = {"sweep": sweep}
     if sweep.w.are_integers and len(sequence) * len(sweep.w.pairs) > _LONG and len(sequence) > 30:

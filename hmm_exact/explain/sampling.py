@@ -5,12 +5,13 @@ from hmm_exact.document import maths as m
 from hmm_exact.document.blocks import Listing
 from hmm_exact.explain.problem import pictures
 from hmm_exact.explain.writer import Report, Writer
+from hmm_exact.model import Observation
 from hmm_exact.model.labelled import write_labelled
 
 
 def report(result: Sample, w: Writer) -> Report:
-    def symbol(seen: object) -> str | None:
-        return m.plain(w.seen(seen), True).replace("−", "-") if isinstance(seen, tuple) else seen  # type: ignore[return-value]
+    def symbol(seen: Observation) -> str | None:
+        return m.plain(w.seen(seen), True).replace("−", "-") if isinstance(seen, tuple) else seen
 
     lines = [
         write_labelled([(symbol(x), state) for x, state in pairs]) for pairs in result.labelled()

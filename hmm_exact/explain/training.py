@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from hmm_exact.algorithms.baum_welch import SoftRound
 from hmm_exact.algorithms.training import Training
-from hmm_exact.algorithms.training_round import HardRound, Round, SoftRound
+from hmm_exact.algorithms.training_round import Round
+from hmm_exact.algorithms.viterbi_training import HardRound
 from hmm_exact.document import maths as m
 from hmm_exact.document.blocks import Block, Figure, Grid, Heading
 from hmm_exact.errors import counted, listed

@@ -5,7 +5,7 @@ A backslash keeps a space, a slash or a backslash as part of a name.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 from hmm_exact import limits
@@ -51,6 +51,14 @@ def _pairs(sequence: Iterable[Any]) -> list[Pair]:
     return [
         (None if symbol is None else name_of(symbol), name_of(state)) for symbol, state in pairs
     ]
+
+
+def labelled(
+    path: Sequence[str], seen: Iterable[Any], silent: Container[str]
+) -> list[tuple[Any, str]]:
+    """Each state of a path with what it emitted."""
+    remaining = iter(seen)
+    return [(None if state in silent else next(remaining), state) for state in path]
 
 
 def write_labelled(sequence: Sequence[Pair]) -> str:

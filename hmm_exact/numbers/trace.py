@@ -46,23 +46,27 @@ class Trace(Sequence[Step]):
         return f"<Trace of {len(self):,} steps>"
 
 
-def tag(name: Name, label: str) -> Name:
+def tag(name: Name, *label: str) -> Name:
     """The name of a quantity in one of several like calculations."""
-    return name._replace(of=(*name.of, label))
+    return name._replace(of=name.of + label)
+
+
+def tagged(expression: Expression, rules: Rules, *label: str) -> Expression:
+    """The expression with a tag on each reference to a step of these rules."""
+
+    def relabel(part: Expression) -> Expression:
+        if isinstance(part, Reference) and part.name.kind in rules:
+            return replace(part, name=tag(part.name, *label))
+        return part
+
+    return expression.rewrite(relabel) if label else expression
 
 
 def tagged_rules(parts: Mapping[str, Rules]) -> Rules:
     """The rules of several like calculations as one, told apart by the tags on their names."""
 
     def rule(name: Name) -> Expression:
-        *of, label = name.of
-        rules = parts[label]
-
-        def relabel(part: Expression) -> Expression:
-            if isinstance(part, Reference) and part.name.kind in rules:
-                return replace(part, name=tag(part.name, label))
-            return part
-
-        return rules[name.kind](name._replace(of=tuple(of))).rewrite(relabel)
+        rules = parts[name.of[-1]]
+        return tagged(rules[name.kind](name._replace(of=name.of[:-1])), rules, name.of[-1])
 
     return {kind: rule for rules in parts.values() for kind in rules}

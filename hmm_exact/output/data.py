@@ -54,22 +54,22 @@ def as_data(thing: HMM | Result, detail: str) -> dict[str, Any]:
 
 def _check_size(result: Any, has_steps: bool) -> None:
     """Refuse at once a working that would take minutes and gigabytes."""
-    solution = getattr(result, "first_round", result)
-    if not hasattr(solution, "hmm"):
-        return
-    length = sum(map(len, getattr(solution, "sequences", [getattr(solution, "observations", ())])))
-    if not length or not any(result.rules):
-        return
-    arcs = sum(len(row.written) for row in solution.hmm.transitions.values())
-    advice = "--brief gives the answer alone" + (
-        ", and --detail tables leaves out the steps." if has_steps else "."
-    )
-    if has_steps:
-        limits.within(length * arcs, limits.PRINTED_TERMS, "terms to print", advice=advice)
-    longest = max(size_in_digits(entry.value) for entry in solution.hmm.entries())
-    digits = length * longest if solution.exact else longest
-    cells = length * len(solution.hmm.states)
-    limits.within(cells * digits, limits.PRINTED_DIGITS, "digits to print", advice=advice)
+    advice = "--brief gives the answer alone."
+    for part in getattr(result, "forwards", {"": getattr(result, "first_round", result)}).values():
+        if not (hasattr(part, "hmm") and part.rules):
+            continue
+        length = sum(map(len, getattr(part, "sequences", [getattr(part, "observations", ())])))
+        arcs = sum(len(row.written) for row in part.hmm.transitions.values())
+        limits.within(
+            has_steps * length * arcs, limits.PRINTED_TERMS, "terms to print", advice=advice
+        )
+        tables = (getattr(part, key) for key in part.table_keys)
+        values = (
+            len(part.trace) if has_steps else sum(len(t) for t in tables if isinstance(t, Table))
+        )
+        longest = max(size_in_digits(entry.value) for entry in part.hmm.entries())
+        digits = values * longest * (length if part.exact else 1)
+        limits.within(digits, limits.PRINTED_DIGITS, "digits to print", advice=advice)
 
 
 def _plain(value: Any, key: str = "") -> Any:

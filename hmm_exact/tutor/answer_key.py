@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from hmm_exact import limits
-from hmm_exact.algorithms.backward import Backward
+from hmm_exact.algorithms.backward import backward
 from hmm_exact.algorithms.counting import count
 from hmm_exact.algorithms.estimate import ENTRY_KINDS, Estimate
 from hmm_exact.algorithms.filtering import filtering
@@ -123,7 +123,7 @@ class AnswerKey:
 
     @cached_property
     def _backward_rules(self) -> Rules:
-        return Backward(self.hmm, self.observations).rules
+        return backward(self.hmm, self.observations).rules
 
     @cached_property
     def _filter_rules(self) -> Rules:
