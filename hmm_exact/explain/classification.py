@@ -25,6 +25,7 @@ def _odds(result: Classification) -> list[Name]:
 def _working(result: Classification, w: Writer) -> Iterator[Block]:
     yield from sequence(next(iter(result.forwards.values())).observations, w)
     for model, forward in result.forwards.items():
+        w.adopt(forward.hmm)
         yield Heading(f"The model {model}")
         yield from model_tables(forward.hmm, w, forward.observations)
         yield w.say("The forward algorithm gives {}:", w.corner("forward"))

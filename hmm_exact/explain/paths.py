@@ -1,6 +1,7 @@
 """One path, or all of them, each with its product."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from hmm_exact.algorithms.path import PathProbability
 from hmm_exact.algorithms.paths import Paths
@@ -12,6 +13,7 @@ from hmm_exact.explain import sweeps
 from hmm_exact.explain.problem import pictures, statement, titled
 from hmm_exact.explain.steps import chained
 from hmm_exact.explain.writer import Report, Writer
+from hmm_exact.numbers.arithmetic import nearly_equal
 from hmm_exact.numbers.expressions import Name, Product
 
 _PRODUCT = (
@@ -134,6 +136,14 @@ def _paths_answer(result: Paths, w: Writer) -> Iterator[Block]:
             for rank, (path, probability) in enumerate(result.paths, 1)
         ]
         yield Grid([[(), m.word("path"), w.steps.name(Name("joint"))]], body)
+    ranked = enumerate(pairwise(path.probability for path in result.paths), 1)
+    if ties := [
+        f"{n} and {n + 1}" for n, (one, other) in ranked if one and nearly_equal(one, other)
+    ]:
+        yield w.say(
+            "These neighbours in the list tie: {}.",
+            "; ".join(ties[:12]) + "; and more" * (len(ties) > 12),
+        )
     if result.is_cut_in_tie:
         yield w.say("The next path, which is not shown, ties with the last one here.")
     if result.is_complete and result.likelihood:

@@ -78,9 +78,9 @@ def sequence(observations: Observations, w: Writer) -> Iterator[Block]:
         for t in w.some(range(len(observations)), 1)
     ]
     yield w.say(
-        "The observations are $observations[]$ = {}, so $n$ = {}.",
+        "The observations are $observations[]$ = {}, so {}.",
         m.joined(m.COMMA, shown),
-        len(observations),
+        w.notation.formula(f"n = {len(observations)}"),
     )
     if None in observations:
         yield w.say("Where ? stands nothing was seen, so that step has no emission factor.")

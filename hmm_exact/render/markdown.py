@@ -26,6 +26,7 @@ from hmm_exact.render import svg, text
 from hmm_exact.render.tex import tex
 
 _PAGE = Page(46)
+_LINES_A_DISPLAY = 15  # MathJax refuses a formula of over 5,000 characters
 
 
 def render(document: Document) -> str:
@@ -81,8 +82,10 @@ def _block(block: Block, pictures: list[str]) -> Iterator[str]:
             yield re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", paragraph)  # not the start of a list
         case Derivation(equations):
             if all(_is_safe(math) for left, stages in equations for math in (left, *stages)):
-                lines = " \\cr\n".join(f"{{}}{_tex(a)} & {_tex(b)}" for a, b in _PAGE.lines(block))
-                yield f"$$\n\\begin{{aligned}}\n{lines}\n\\end{{aligned}}\n$$"
+                lines = [f"{{}}{_tex(left)} & {_tex(right)}" for left, right in _PAGE.lines(block)]
+                for start in range(0, len(lines), _LINES_A_DISPLAY):
+                    body = " \\cr\n".join(lines[start : start + _LINES_A_DISPLAY])
+                    yield f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$"
             else:
                 yield _fenced(text.render(Document(None, [block])).splitlines())
         case Grid():

@@ -20,7 +20,7 @@ from hmm_exact.render import svg
 
 _PAGE = Page(46)
 _PREAMBLE = """#set page(paper: "a4", margin: 22mm, numbering: "1")
-#set text(font: "New Computer Modern", size: 10pt)
+#set text(font: "New Computer Modern", size: 10pt, ligatures: false)
 #show heading: set block(above: 1.5em, below: 0.9em)
 #show math.equation.where(block: true): set align(left)
 #show math.equation.where(block: true): set block(breakable: true)
