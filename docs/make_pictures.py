@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 
 
 def solution():
-    crop = ["-r", "110", "-f", "2", "-l", "2", "-x", "70", "-y", "375", "-W", "700", "-H", "690"]
+    crop = ["-r", "110", "-f", "2", "-l", "2", "-x", "70", "-y", "359", "-W", "620", "-H", "706"]
     command = ["pdftoppm", "-png", "-singlefile", *crop, "-", HERE / "solution"]
     subprocess.run(command, input=pdf(viterbi(load("casino"), "2 6 6")), check=True)
 

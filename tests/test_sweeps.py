@@ -1,5 +1,6 @@
 """Viterbi, forward, backward and posterior, against enumeration, floats and hmmlearn."""
 
+import json
 import pickle
 import subprocess
 import sys
@@ -14,7 +15,18 @@ import pytest
 import sympy
 from hypothesis import assume, given
 
-from hmm_exact import HMM, HMMError, backward, forward, load, posterior, text, to_hmmlearn, viterbi
+from hmm_exact import (
+    HMM,
+    HMMError,
+    backward,
+    forward,
+    load,
+    posterior,
+    text,
+    to_hmmlearn,
+    to_json,
+    viterbi,
+)
 from hmm_exact.testing import as_arrays, problems
 
 any_problem = problems(4, max_states=3, prior=True, end=True, silent=True, missing=True)
@@ -168,6 +180,12 @@ def test_posterior_decoding_may_be_impossible_as_a_whole():
     )
     assert posterior(hmm, "xx").path == ("A", "C")
     assert "As a whole this path is impossible" in text(posterior(hmm, "xx"))
+
+
+def test_silent_states_before_the_first_symbol():
+    hmm = load("motif").replace(start={"M1": "2/3", "D2": "1/3"})
+    assert forward(hmm).before == {"D2": F(1, 3)}
+    assert json.loads(to_json(forward(hmm)))["before"] == {"D2": "1/3"}
 
 
 def test_results_convert_to_sympy(casino):

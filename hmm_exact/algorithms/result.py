@@ -69,6 +69,12 @@ class Solution(Result):
     def exact(self) -> bool:
         return self.hmm.exact
 
+    @property
+    def before(self) -> dict[str, Value]:
+        """Column 0 of the table, if the result has one: the silent states before any symbol."""
+        table = getattr(self, "table", None)
+        return {state: table[state, 0] for state in self.hmm.silent} if table else {}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table(Mapping[tuple[Any, ...], Value]):
