@@ -31,7 +31,8 @@ def _line(line: str) -> list[Pair]:
     if re.match(r"\s*#(?!\S*/)", line):
         return []
     pairs: list[Pair] = []
-    for word in re.findall(r"(?:\\.|\S)+", line):
+    for word in re.findall(r"(?:\\.|\S)++", line):
+        limits.within(len(word), 4 * limits.NAME_LENGTH, "characters in a word", line)
         found = re.fullmatch(r"((?:\\.|[^\\])*)/((?:\\.|[^\\/])+)", word)
         if not found:
             raise HMMError(

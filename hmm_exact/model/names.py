@@ -64,7 +64,7 @@ def split_words(text: str, known: Iterable[str]) -> list[str]:
     whole = [
         f"{re.escape(name)}(?![^{_SEPARATORS}])" for name in sorted(awkward, key=len, reverse=True)
     ]
-    return re.findall("|".join([*whole, f"(?:[^{_SEPARATORS}-]|-(?!>))+|->"]), text)
+    return re.findall("|".join([*whole, f"(?:[^{_SEPARATORS}-]++|-(?!>))++|->"]), text)
 
 
 def find_names(words: Iterable[str], known: Iterable[str], noun: str) -> list[str]:

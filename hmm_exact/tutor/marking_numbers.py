@@ -16,6 +16,7 @@ from hmm_exact.tutor.mistakes import MISTAKES
 from hmm_exact.tutor.replay import Replay, Twist
 
 _TOO_COARSE = "It has too few digits to be judged: give at least two significant ones."
+_MOST_REPLAYED = 400  # cells; nobody fills a larger table by hand and leaves it off the sheet
 _NEGATIVE = (
     "No probability is negative, and this is not its logarithm to base 2, e or 10. "
     "Give the probability itself, and the cause can be traced."
@@ -42,6 +43,8 @@ class NumberMarker:
 
     def readings(self, twist: Twist | None = None) -> list[Replay]:
         """The unrounded one is first, so that it stays unrounded wherever both fit."""
+        if twist and len(self.key.observations) * len(self.key.hmm.states) > _MOST_REPLAYED:
+            return []
         memories = [self.meant] * (self.meant != self.written) + [self.written]
         return [self.replay(known, twist) for known in memories]
 

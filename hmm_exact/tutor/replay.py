@@ -35,6 +35,9 @@ class Replay:
     _worked: dict[Name, Value] = field(default_factory=dict)
 
     def value(self, name: Name) -> Value:
+        is_sweep = name.kind in ("viterbi", "forward", "backward")  # which read only their own kind
+        if is_sweep and not self.twist and all(other.kind != name.kind for other in self.known):
+            return self.key.value(name)
         pending = [name]
         while pending:  # not recursive, since a blank table may be thousands of steps deep
             if pending[-1] in self.known or pending[-1] in self._worked:
