@@ -207,6 +207,7 @@ def test_a_sheet_that_cannot_be_read(casino, sheet, message):
         "## Viterbi\n| | 2 | 6 | 6 |\n|--|--|--|--|\n| **F** | 0.083 | 1/120 | |\n| L | ? | 1/60 "
         "| 0.005 |\n\npath: F L L",
         "viterbi,t=3,t=2,t=1\nF,,1/120,0.083\nL,0.005,1/60\npath = F L L",
+        "viterbi\nF,0.083,1/120,\nL,,1/60,0.005\npath,F L L",
         "viterbi by column\tF\tL\n1\t0.083\t\n2\t1/120\t1/60\n3\t\t0.005\npath\tF L L",
     ],
 )

@@ -37,7 +37,7 @@ def next_column(
 ) -> Column:
     """V_l(t+1) = e_l(x_t+1) · combine_k a_kl · V_k(t)"""
     column: Column = []
-    for pick, a, _ in w.into:
+    for pick, a, _ in w.into:  # the hottest loop of all, so it does without a zip
         column.append(emission[len(column)] * combine(map(mul, a, pick(previous))))
     return pass_silently(w, combine, column, known) if w.silent else column
 

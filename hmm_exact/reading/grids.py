@@ -25,24 +25,18 @@ class Section:
 
     def values(self) -> Cells:
         """The cells after the key and below it, but not a row of times above them."""
-        own, below = (
-            self.rows[0][1:],
-            [row for row in self.rows[1:] if row[1:] or not self.rows[0][1:]],
-        )
+        own = self.rows[0][1:]
+        below = [row for row in self.rows[1:] if row[1:] or not own]
         if len(below) == 1 and own[1:] and own == [str(t) for t in range(1, len(below[0]))]:
             return below[0][1:]
         return own + [cell for row in below for cell in row if cell]
 
-    def grid(self) -> list[Cells]:
+    def grid(self, has_header: bool = True) -> list[Cells]:
         """The rows of a table with its header first, turned if it is declared to run by column."""
         rows = [row for row in self.rows if row[1:]]  # a lone cell is a heading or a footnote
-        if (
-            len(rows) > 1
-            and len(rows[0]) == len(rows[1]) - 1
-            and rows[0][0]
-            and rows[0] is not self.rows[0]
-        ):
-            rows[0] = [Located("", rows[0][0].place), *rows[0]]  # a header with no corner
+        is_one_short = len(rows) > 1 and len(rows[0]) == len(rows[1]) - 1
+        if has_header and is_one_short and rows[0][0] and rows[0] is not self.rows[0]:
+            rows[0] = [Located("", rows[0][0].place), *rows[0]]  # it lacks its corner
         corners = [self.rows[0][0], *(row[0] for row in rows[:1])]
         if any(re.search(rf"{_BY_COLUMN}|^to *[\\/] *from$", corner) for corner in corners):
             blank = Located("", self.key.place)

@@ -27,6 +27,9 @@ STATEMENT = re.compile(
     ) \s* [=:]""",
     re.VERBOSE,
 )
+# A line that is not understood is taken for prose, unless it has one of these.
+_FORMULA_SIGNS = rf"=|{_ARROW}|\|"
+_DATA_SIGNS = r"\d[./,]\d|%|^\w+: *\S"  # which a title above the first statement may have
 _BEGINNINGS, _ENDINGS = {"start", "begin", "<s>", "0"}, {"end", "stop", "</s>"}
 _SPELLINGS = (
     "Write lines such as P(F) = 1/2, P(L|F) = 0.4, F -> L: 0.4, e_L(6) = 1/2 or X = 2; 6; 6."
@@ -45,36 +48,45 @@ def handout_keys(text: Located, vocabulary: Vocabulary) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     facts: list[tuple[_Fact, Located]] = []
     continued = None  # the line on which the observations may go on
-    for line in lines_of(text):
-        line = piece_of(line, re.sub(r"\s#\s.*|^\s*[-*•]\s", "", line).replace("\\mid", "|"))
-        line = piece_of(
-            line, re.sub(r"(?<=[A-Za-zπ])([₀-₉]+)", lambda m: "_" + normalize("NFKC", m[0]), line)
-        )
-        setting = re.fullmatch(r"([^=:]{1,60}?)\s*[=:]\s*(.*?)\.?", line)
-        key = setting and (
-            vocabulary.find(setting[1])
-            or (vocabulary.find(setting[1].split()[-1]) if "=" in line else None)
+    for line in map(_plain, lines_of(text)):
+        label, value = _setting(line)
+        key = vocabulary.find(label) or (
+            vocabulary.find(label.rpartition(" ")[2]) if "=" in line else None
         )
         is_continuing, continued = line.place == continued, None
-        if line.endswith("?") and "P(" in line:  # the exercise's question
-            continue
         if statements := list(STATEMENT.finditer(line)):
             facts += _facts(line, statements)
-        elif setting and key and (setting[2] or key == "observations"):
+        elif line.endswith("?") and "P(" in line:
+            continue  # the exercise's question
+        elif key and (value or key == "observations"):
             if key in keys:
                 raise HMMError(f"{quoted(key)} is given twice.", line)
-            value = setting[2].strip("{}[]") if key != "observations" else setting[2]
-            keys[piece_of(line, key)] = piece_of(line, value)
-            continued = _after(line) if key == "observations" else None
-        elif is_continuing and not setting:
-            keys["observations"] = piece_of(
-                line, f"{keys['observations']} {line.removesuffix('.')}"
+            keys[piece_of(line, key)] = piece_of(
+                line, value if key == "observations" else value.strip("{}[]")
             )
+            continued = _after(line) if key == "observations" else None
+        elif is_continuing and not label:
+            keys["observations"] = piece_of(line, f"{keys['observations']} {value}")
             continued = _after(line)
-        elif re.search(rf"=|{_ARROW}|\|" + (r"|\d[./,]\d|%|^\w+: *\S" if facts else ""), line):
-            hint = suggestion(setting[1], vocabulary.keys) if setting else ""
+        elif re.search(_FORMULA_SIGNS, line) or (facts and re.search(_DATA_SIGNS, line)):
+            hint = suggestion(label, vocabulary.keys)
             raise HMMError(f"cannot read {quoted(line)}.{hint} {_SPELLINGS}", line)
     return _assembled(facts, keys)
+
+
+def _plain(line: Located) -> Located:
+    """Without a bullet or a comment, and with a₁₂ as a_12."""
+    text = re.sub(r"\s#\s.*|^\s*[-*•]\s", "", line).replace("\\mid", "|")
+    return piece_of(
+        line, re.sub(r"\b([aebπz])([₀-₉]+)", lambda m: f"{m[1]}_{normalize('NFKC', m[2])}", text)
+    )
+
+
+def _setting(line: str) -> tuple[str, str]:
+    """The two sides of `X = 2; 6; 6.` A line that has no label is all value."""
+    found = re.match(r"([^=:]{1,60}?)\s*[=:]\s*", line)
+    label, value = (found[1], line[found.end() :]) if found else ("", line)
+    return label, value.removesuffix(".")
 
 
 def _after(line: Located) -> Place | None:

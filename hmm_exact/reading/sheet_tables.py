@@ -35,7 +35,7 @@ def table_keys(
 
 
 def _over_time(section: Section, hmm: HMM, seen: list[str] | str) -> dict[str, Any]:
-    states, rows = {state.casefold() for state in hmm.states}, section.grid()
+    states, rows = {state.casefold() for state in hmm.states}, section.grid(has_header=False)
     heads: list[Cells] = []
     while (
         rows
