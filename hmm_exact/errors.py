@@ -43,6 +43,11 @@ class HMMError(ValueError):
         self.message = message
         self.place = place_of(at)
 
+    @property
+    def sentence(self) -> str:
+        """The message, to stand on its own."""
+        return self.message[0].upper() + self.message[1:]
+
     def __str__(self) -> str:
         return f"{self.place}: {self.message}" if self.place else self.message
 

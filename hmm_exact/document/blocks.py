@@ -54,3 +54,7 @@ Block: TypeAlias = Heading | Paragraph | Derivation | Grid | Listing | Figure
 class Document(NamedTuple):
     title: str | None
     blocks: Sequence[Block]
+
+    def with_title(self) -> list[Block]:
+        """The blocks, after the title as their top heading."""
+        return [Heading(self.title, level=0), *self.blocks] if self.title else list(self.blocks)

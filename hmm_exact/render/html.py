@@ -39,8 +39,7 @@ def render(document: Document, is_whole: bool = True) -> str:
 
 def body(document: Document, ems_wide: float = 44) -> str:
     """The document without its style sheet."""
-    title = [Heading(document.title, level=0)] if document.title else []
-    blocks = (_block(block, Page(ems_wide)) for block in [*title, *document.blocks])
+    blocks = (_block(block, Page(ems_wide)) for block in document.with_title())
     # These classes keep a notebook's MathJax from reading a name such as $x as mathematics.
     return (
         '<div class="hmm-exact tex2jax_ignore mathjax_ignore">\n' + "\n".join(blocks) + "\n</div>"

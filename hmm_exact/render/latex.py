@@ -34,8 +34,7 @@ _LINES_A_DISPLAY = 60  # amsmath holds a whole display in memory
 def render(document: Document, is_whole: bool = True) -> str:
     ems_wide = 46 if is_whole else 32  # a fragment must fit LaTeX's default page, at 12 points
     page = Page(ems_wide, partial(ems, glyph=tex_glyph_width), most_rows=15)
-    title = [Heading(document.title, level=0)] if document.title else []
-    body = ["\n".join(_block(block, page)) for block in [*title, *document.blocks]]
+    body = ["\n".join(_block(block, page)) for block in document.with_title()]
     parts = [_SETTINGS, *body, r"\par\endgroup"]
     text = "\n\n".join(
         [_PREAMBLE, *parts, r"\end{document}"] if is_whole else [_FRAGMENT_NOTE, *parts]

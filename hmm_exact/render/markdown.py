@@ -30,9 +30,8 @@ _LINES_A_DISPLAY = 15  # MathJax refuses a formula of over 5,000 characters
 
 
 def render(document: Document) -> str:
-    title = [Heading(document.title, level=0)] if document.title else []
     pictures: list[str] = []
-    chunks = [chunk for block in [*title, *document.blocks] for chunk in _block(block, pictures)]
+    chunks = [chunk for block in document.with_title() for chunk in _block(block, pictures)]
     links = [
         f"[picture-{n}]: data:image/svg+xml;base64,{data}" for n, data in enumerate(pictures, 1)
     ]

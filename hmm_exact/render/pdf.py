@@ -38,9 +38,8 @@ def render(document: Document) -> bytes:
 
 
 def source(document: Document) -> str:
-    title = [Heading(document.title, level=0)] if document.title else []
     parts = [_PREAMBLE]
-    for block, following in pairwise([*title, *document.blocks, None]):
+    for block, following in pairwise([*document.with_title(), None]):
         assert block is not None
         introduces = isinstance(block, Paragraph) and isinstance(following, Grid | Derivation)
         parts.append(f"#block(sticky: true)[{_block(block)}]" if introduces else _block(block))

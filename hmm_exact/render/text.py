@@ -23,8 +23,7 @@ _GLUE = "\0"  # keeps a short formula on one line while its paragraph is wrapped
 
 def render(document: Document, width: int = 100) -> str:
     page = Page(width - 2, _measure, gutter=3, splits_numbers=False)
-    title = [Heading(document.title, level=0)] if document.title else []
-    chunks = ("\n".join(lines(block, page)) for block in [*title, *document.blocks])
+    chunks = ("\n".join(lines(block, page)) for block in document.with_title())
     return "\n\n".join(filter(None, chunks)) + "\n"
 
 

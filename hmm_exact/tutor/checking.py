@@ -10,7 +10,6 @@ from typing import Any
 
 from hmm_exact import limits
 from hmm_exact.algorithms.counting import count
-from hmm_exact.algorithms.path import along
 from hmm_exact.errors import HMMError, blaming
 from hmm_exact.model import HMM
 from hmm_exact.numbers.expressions import Name
@@ -29,22 +28,16 @@ def mark(key: AnswerKey, answers: Mapping[Name, Any], decimals: int | None = Non
     numbers = NumberMarker(key, decimals)
     paths, marks = PathMarker(numbers), list[Mark]()
     timed = {key.timed(name): text for name, text in answers.items()}
+    named: dict[str, None] = {}  # the mistakes that fit the Viterbi table, which is marked first
     for name in sorted(timed, key=key.position):
         if name.kind in ("pointer", "path", "posterior_path"):
-            named = list(
-                dict.fromkeys(label for m in marks if m.name.kind == "viterbi" for label in m.fits)
-            )
             marker = paths.mark_pointer if name.kind == "pointer" else paths.mark_path
-            marks.append(marker(name, timed[name], named))
+            marks.append(marker(name, timed[name], list(named)))
         else:
-            own_path = paths.path if name.kind == "probability" else None
-            ways = [along(key.viterbi.sweep, own_path)] if own_path else []
-            ways += (
-                [key.viterbi.table.reference(own_path[-1], len(key.observations))]
-                if own_path and not key.hmm.end
-                else []
-            )
+            ways = paths.own_probabilities() if name.kind == "probability" else []
             marks.append(numbers.mark(name, timed[name], ways))
+        if name.kind == "viterbi":
+            named |= dict.fromkeys(marks[-1].fits)
     return _diagnosed(key, marks, cache(lambda label: numbers.avoided(label, marks)))
 
 

@@ -1,6 +1,6 @@
 """Marking the numbers on a sheet, each against the student's own earlier ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -39,7 +39,9 @@ class NumberMarker:
         self._replays: dict[tuple[int, Twist | None], Replay] = {}
 
     def replay(self, known: dict[Name, Value], twist: Twist | None = None) -> Replay:
-        return self._replays.setdefault((id(known), twist), Replay(self.key, known, twist))
+        if (id(known), twist) not in self._replays:
+            self._replays[id(known), twist] = Replay(self.key, known, twist)
+        return self._replays[id(known), twist]
 
     def readings(self, twist: Twist | None = None) -> list[Replay]:
         """The unrounded one is first, so that it stays unrounded wherever both fit."""
@@ -53,18 +55,17 @@ class NumberMarker:
         if text is None:
             return Mark(name, "blank", None, right.value)
         try:
-            entry = self.entries[name] = read_entry(text, self.key.hmm.parameters, self.decimals)
+            entry = read_entry(text, self.key.hmm.parameters, self.decimals)
         except HMMError as error:
             return Mark(
                 name,
                 "unclear",
                 text,
                 right.value,
-                reason=error.message[0].upper() + error.message[1:],
+                reason=error.sentence,
             )
         if entry.is_negative:
             is_right = entry.is_logarithm_of(right.value, terms=2 * len(self.key.observations) + 1)
-            del self.entries[name]
             return Mark(
                 name,
                 "rounded" if is_right else "unclear",
@@ -72,6 +73,7 @@ class NumberMarker:
                 right.value,
                 reason="" if is_right else _NEGATIVE,
             )
+        self.entries[name] = entry
         verdict, meant, details = self._judge(name, entry, more_ways)
         self.written[name], self.meant[name] = entry.value, meant
         if verdict in ("correct", "rounded", "unclear"):
@@ -106,8 +108,7 @@ class NumberMarker:
         remarks = (
             remark
             for remark, twist in CONFUSIONS.items()
-            if _best(entry, list(self._steps(name, self.readings(), [twist], [right])))[0]
-            >= Fit.ROUNDED
+            if _best(entry, self._steps(name, self.readings(), [twist], [right]))[0] >= Fit.ROUNDED
         )
         reason = next(remarks, "") if not fits or name.kind == "posterior" else ""
         fits = {} if reason else fits
@@ -147,7 +148,7 @@ class NumberMarker:
             fit, step = _best(entry, steps)
             if fit >= Fit.ROUNDED:
                 fits[label] = step
-                here = list(self._steps(name, self.readings(), mistake.twists, ways))
+                here = self._steps(name, self.readings(), mistake.twists, ways)
                 if entry.is_short and _best(entry, here)[0] < Fit.ROUNDED:
                     weak.add(label)
         return fits, weak
@@ -168,7 +169,7 @@ class NumberMarker:
         )
 
 
-def _best(entry: Entry, steps: Sequence[Expression]) -> tuple[Fit, Any]:
+def _best(entry: Entry, steps: Iterable[Expression]) -> tuple[Fit, Any]:
     return max(
         ((entry.fit(step.value, step), step) for step in steps),
         key=lambda pair: pair[0],

@@ -10,7 +10,7 @@ from hmm_exact.algorithms.path import along, read_path
 from hmm_exact.errors import HMMError
 from hmm_exact.model.names import is_list, read_names
 from hmm_exact.numbers.arithmetic import nearly_equal
-from hmm_exact.numbers.expressions import Name
+from hmm_exact.numbers.expressions import Expression, Name
 from hmm_exact.tutor.marking_numbers import NumberMarker
 from hmm_exact.tutor.marks import Mark
 from hmm_exact.tutor.mistakes import MISTAKES, Path, takes_largest
@@ -59,9 +59,7 @@ class PathMarker:
                 else self._read_pointer(text)
             )
         except HMMError as error:
-            return Mark(
-                name, "unclear", text, expected, reason=error.message[0].upper() + error.message[1:]
-            )
+            return Mark(name, "unclear", text, expected, reason=error.sentence)
         self.pointers[name] = given
         if is_first:  # after a prior, books differ on whether the first column points back
             is_right = not given or self.hmm.prior is not None or given == name.of
@@ -133,9 +131,7 @@ class PathMarker:
         try:
             path = self._read_path(text, expected)
         except HMMError as error:
-            return Mark(
-                name, "unclear", text, expected, reason=error.message[0].upper() + error.message[1:]
-            )
+            return Mark(name, "unclear", text, expected, reason=error.sentence)
         if not is_best:
             return self._mark_decoding(name, text, path)
         self.path, best = path, self.key.viterbi
@@ -152,6 +148,16 @@ class PathMarker:
         causes = self._causes(path)
         weak = {label for label in causes if MISTAKES[label].twists}
         return Mark(name, "wrong", text, expected, fits=dict.fromkeys(causes), weak=weak)
+
+    def own_probabilities(self) -> list[Expression]:
+        """The ways in which a student may get the probability from the path that they gave."""
+        if not self.path:
+            return []
+        best = self.key.viterbi
+        ways = [along(best.sweep, self.path)]
+        if self.hmm.end is None:
+            ways.append(best.table.reference(self.path[-1], len(best.observations)))
+        return ways
 
     def _mark_decoding(self, name: Name, text: Any, path: Path) -> Mark:
         self.hmm.require_numbers("marking a posterior path")

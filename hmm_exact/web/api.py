@@ -41,7 +41,7 @@ def respond(request: Message) -> Message:
         return reply | _ACTIONS[request["action"]](request)
     except HMMError as error:
         place = error.place or Place("")
-        message = error.message[0].upper() + error.message[1:]
+        message = error.sentence
         return reply | {
             "error": f"Line {place.line}: {message}" if place.line else message,
             "field": place.source,
