@@ -92,6 +92,30 @@ def test_where_the_casinos_best_path_changes():
     assert result.boundaries[1].path_count == 2
 
 
+@pytest.mark.parametrize("observations", ["0", "0 0 0", "0 1 0 0", "1 1 0 1 0"])
+def test_ties_at_irrational_boundaries_agree_with_enumeration(observations):
+    hmm = HMM(
+        parameters="p",
+        start=["2p^2", "1-2p^2"],
+        transitions=[["p^2", "1-p^2"], ["1-p", "p"]],
+        emissions=[["1/3", "2/3"], ["2/3", "1/3"]],
+    )
+    formulas = [sympy.sympify(path.probability) for path in h.paths(hmm, observations).paths]
+    boundaries = h.viterbi_ranges(hmm, observations).boundaries
+    irrational = [boundary for boundary in boundaries if boundary.value.rational is None]
+    assert irrational
+    for boundary in irrational:
+        point = sympy.sympify(boundary.value).evalf(80)
+        values = [formula.subs("p", point) for formula in formulas]
+        assert boundary.path_count == sum(bool(max(values) - value < 1e-60) for value in values)
+
+
+def test_no_path_is_named_at_an_irrational_value_that_makes_all_impossible():
+    hmm = HMM(parameters="p", start=[1], transitions=[[1]], emissions=[["1-2p^2", "2p^2"]])
+    last = h.viterbi_ranges(hmm, [0]).boundaries[-1]
+    assert (last.value.rational, last.paths, last.path_count) == (None, (), 0)
+
+
 def test_an_irrational_boundary_and_excluded_values():
     hmm = HMM(
         parameters="p", start=["2p^2", "1-2p^2"], transitions=[[1, 0], [0, 1]], emissions=[[1], [1]]

@@ -17,7 +17,7 @@ from hmm_exact.algorithms.result import Solution
 from hmm_exact.algorithms.sweep import Sweep
 from hmm_exact.algorithms.viterbi import viterbi
 from hmm_exact.algorithms.weights import Weights
-from hmm_exact.model import HMM
+from hmm_exact.model import HMM, Observations
 from hmm_exact.numbers.arithmetic import Value
 from hmm_exact.numbers.expressions import Name
 from hmm_exact.numbers.roots import Root, inside, roots_between
@@ -35,11 +35,11 @@ class Interval(NamedTuple):
 
 
 class Boundary(NamedTuple):
-    """`paths` are best at this value. At an irrational one, `path_count` is None."""
+    """`path_count` paths are best at this value, and `paths` are among them."""
 
     value: Root
     paths: tuple[tuple[str, ...], ...]
-    path_count: int | None
+    path_count: int
     probability: Root
 
 
@@ -80,6 +80,30 @@ def _larger(hmm: HMM, one: _Piecewise, other: _Piecewise) -> _Piecewise:
     )
 
 
+@dataclass(frozen=True)
+class _Tally:
+    """A probability, and how many paths have it."""
+
+    formula: Value
+    paths: int = 1
+
+    def __mul__(self, other: "_Tally") -> "_Tally":
+        return _Tally(self.formula * other.formula, self.paths * other.paths)
+
+
+def _ties_at(value: Root, hmm: HMM, observations: Observations) -> int:
+    """How many paths are best at a value that no fraction can stand for."""
+
+    def larger(one: _Tally, other: _Tally) -> _Tally:
+        if lead := value.sign(one.formula - other.formula):
+            return one if lead > 0 else other
+        return _Tally(one.formula, one.paths + other.paths)
+
+    w = Weights(hmm, lambda _, entry: _Tally(entry.value))
+    best: _Tally = recurrence.run(w, partial(reduce, larger), observations)
+    return best.paths if value.sign(best.formula) else 0
+
+
 @dataclass(frozen=True, repr=False)
 class ViterbiRanges(Solution):
     """The `intervals` in ascending order, and what happens at the `boundaries` of each."""
@@ -97,13 +121,15 @@ class ViterbiRanges(Solution):
     def _boundary(self, value: Root) -> Boundary:
         beside = [piece for piece in self.intervals if value in (piece.low, piece.high)]
         paths, probability = [piece.path for piece in beside], value.image(beside[0].probability)
-        path_count = None
-        if value.rational is not None:
+        if value.rational is None:
+            path_count = _ties_at(value, self.hmm, self.observations)
+        else:
             best = viterbi(
                 self.hmm.with_values(**{self.parameter: value.rational}), self.observations
             )
-            paths, path_count = [*paths, best.path] if best.path else [], best.path_count
-        return Boundary(value, tuple(filter(None, dict.fromkeys(paths))), path_count, probability)
+            paths, path_count = [*paths, best.path], best.path_count
+        named = tuple(filter(None, dict.fromkeys(paths))) if path_count else ()
+        return Boundary(value, named, path_count, probability)
 
     @cached_property
     def rules(self) -> Rules:

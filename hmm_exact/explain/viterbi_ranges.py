@@ -88,7 +88,7 @@ def report(result: ViterbiRanges, w: Writer) -> Report:
             else:
                 found = (
                     f"{named} tie"
-                    if count in (None, len(paths))
+                    if count == len(paths)
                     else f"{count:,} paths tie, among them {named}"
                 )
             left, stages = root_equation(letter, value, w)

@@ -42,6 +42,18 @@ class Root:
     def __lt__(self, other: "Root") -> bool:
         return self != other and gap(self, other) is not None
 
+    def sign(self, formula: Value) -> int:
+        """Whether the formula is below 0 at this root (-1), exactly 0, or above (1)."""
+        top, bottom = _polynomials(formula) if is_formula(formula) else (as_flint(formula), 1)
+        rest, bits = top * bottom % fmpq_poly(list(self.coefficients)), 200
+        steepest = fmpq_poly([abs(c) for c in rest.derivative().coeffs()])
+        while rest:
+            low, high = map(as_flint, self.bounds(bits))
+            if abs(rest(low)) > steepest(max(-low, high)) * (high - low):
+                return 1 if rest(low) > 0 else -1
+            bits *= 2
+        return 0
+
     def image(self, formula: Value) -> "Root":
         """The formula's value at this root."""
         if not is_formula(formula):
