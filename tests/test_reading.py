@@ -64,6 +64,34 @@ MARKDOWN = """# Homework
 
 Observations: x é
 """
+MATRICES = """Q = {H, C}
+V = {x, y, é}
+A = [[0.7, 0.3],
+     [0.4, 0.6]]
+B = [1/2 1/4 1/4; 0.1 0.2 0.7]
+π = (1/4, 3/4)^T
+O = (x, é)
+"""
+MIXED = """Exercise 2.1
+P(H) = 1/4, P(C) = 3/4
+
+The weather changes as follows.
+| transitions | H | C |
+|---|---|---|
+| H | 0.7 | 0.3 |
+| C | 0.4 | 0.6 |
+
+It is seen through these:
+P(x|H) = 1/2, P(y|H) = P(é|H) = 1/4
+P(x|C) = 0.1, P(y|C) = 0.2, P(é|C) = 0.7
+x1 = x, x2 = é
+"""
+ABREAST = """start,H,C,,Transitions,,,,emissions,x,y,é
+,1/4,3/4,,,H,C,,H,1/2,1/4,1/4
+,,,,H,0.7,0.3,,C,0.1,0.2,0.7
+,,,,C,0.4,0.6,,,,,
+observations,x,é,,,,,,,,,
+"""
 ROSALIND = (
     "xyy\n--------\nx y\n--------\nA "
     "B\n--------\n\tA\tB\nA\t0.333\t0.666\nB\t0.9\t0.1\n--------\n\tx\ty\nA\t0.8\t0.2\nB\t0.25\t0.75\n"
@@ -72,12 +100,19 @@ ROSALIND = (
 SAME_MODEL = {
     "handout.txt": HANDOUT,
     "titled.txt": "Exercise 2 (10 points)\n\nTransitions:\n" + HANDOUT.replace("0.", "0,"),
+    "keyword-title.txt": "Transition models\nHomework 3.1\n" + HANDOUT,
     "wrapped.txt": HANDOUT.replace(
         "X = x; é", "The rolls are X = x,\n  é.\n\nWhat is P(z2 = H | X)?"
     ).replace("1/4,", "1/4 ≈ 0.3 (hot),"),
     "times.csv": CSV.replace("observations,x,é", "observations,1,2\n,x,é"),
     "wrapped.csv": CSV.replace("observations,x,é", "observations,x\n,é"),
     "table.csv": CSV,
+    "abreast.csv": ABREAST,
+    "matrices.txt": MATRICES,
+    "numpy.txt": MATRICES.replace("A = [[", "A = np.array([[").replace("]]", "]])  # weather"),
+    "mixed.md": MIXED,
+    "mixed.txt": "P(H) = 1/4, P(C) = 3/4\n" + CSV[CSV.index("transitions") :].replace(",", "  "),
+    "mapping.txt": "start: {H: 1/4, C: 3/4}\n" + HANDOUT.partition("\n")[2],
     "semicolons.csv": "sep=;\nHomework 2;;\n;;\n"
     + CSV.replace(",", ";").replace("0.", "0,").replace("\nem", "\n;;;\nem"),
     "shifted.tsv": "".join(f"\t{line}\n" for line in CSV.replace(",", "\t").splitlines()),
@@ -145,6 +180,14 @@ def test_the_same_model_however_it_is_saved(name, folder):
         (CSV, ",1/4,3/4", ",46026,3/4", r"line 2: .*date"),
         (CSV, "0.7,0.3", "0,7,0,3", r"line 4: .*decimals with a point"),
         (CSV, "start", "Prior probabilities", r"line 1: .*ambiguous"),
+        (ABREAST, "0.4,0.6", "0.4,0.5", r"line 4: transitions row C totals 9/10"),
+        (MATRICES, "0.4, 0.6", "0.4, 0.5", r"line 4: transitions row C totals 9/10"),
+        (MATRICES, "V = {x, y, é}", "", r"line 5: .*symbols"),
+        (MATRICES, "0.6]]", "0.6]", r"line 3: cannot read"),
+        (MIXED, "0.6 |", "0.5 |", r"line 8: transitions row C totals 9/10"),
+        (MIXED, "transitions", "weather", r"line 5: cannot read"),
+        (MIXED, "x2", "x3", r"line 13: .*time 3 stands where 2 is due"),
+        (MIXED, "x1 =", "H -> C: 0.3\nx1 =", r"line 13: .*given twice"),
         (HANDOUT, "a_CC", "P(z1 = C | z2 = C)", r"line 4: .*one step forwards"),
         (HANDOUT, "X =", "silnet: D\nX =", r"line 8: .*Did you mean 'silent'"),
         (HANDOUT, "X = x; é", "X = x; C", r"line 2: .*next state or a symbol"),
@@ -155,6 +198,19 @@ def test_the_same_model_however_it_is_saved(name, folder):
 def test_a_fault_is_named_with_its_place(text, old, new, message):
     with pytest.raises(HMMError, match=message):
         h.loads(text.replace(old, new, 1))
+
+
+def test_a_table_with_no_name_on_a_sheet_is_not_taken_for_a_title(casino):
+    with pytest.raises(HMMError, match=r"line 3: this row of 'F' is in a table with no name"):
+        h.check(casino, "Homework 3\nMine,1,2,3\nF,1/12,1/2,1/2\npath,F,L,L\n", "2 6 6")
+
+
+def test_a_sheet_may_have_its_tables_side_by_side(casino):
+    rows = ["V,1,2,,Ptr,1,2", "F,1/12,1/120,,F,0,F", "L,,1/60,,L,0,F", "path,F,L"]
+    apart = "V,1,2\nF,1/12,1/120\nL,,1/60\nPtr,1,2\nF,0,F\nL,0,F\npath,F,L"
+    marked = h.text(h.check(casino, "\n".join(rows), "2 6"))
+    assert marked == h.text(h.check(casino, apart, "2 6"))
+    assert "1 blank" in marked
 
 
 def test_names_stay_text():
@@ -377,7 +433,16 @@ READERS = {
     "model": (
         h.loads,
         damaged(
-            YAML, CSV, HANDOUT, MARKDOWN, SAVED["silent"], SAVED["densities"], SAVED["parameters"]
+            YAML,
+            CSV,
+            HANDOUT,
+            MARKDOWN,
+            MATRICES,
+            MIXED,
+            ABREAST,
+            SAVED["silent"],
+            SAVED["densities"],
+            SAVED["parameters"],
         ),
     ),
     "number": (read_number, damaged(*(text for texts in NUMBERS.values() for text in texts))),

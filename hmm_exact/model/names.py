@@ -55,6 +55,7 @@ def index_of(names: Iterable[str]) -> Index:
 def split_words(text: str, known: Iterable[str]) -> list[str]:
     """The words of `X = 2; 6; 6`, `[2, 6, 6]` and the like. A known name is never split."""
     names = set(known)
+    text = _without_times(text) if "=" in text and not any("=" in name for name in names) else text
     label = re.match(r"\s*([^\s=:,;]{1,30})\s*[=:](?=.)", text, re.DOTALL)
     if label and not {label[1], text.split()[0].rstrip(",;")} & names:
         text = text[label.end() :]
@@ -65,6 +66,19 @@ def split_words(text: str, known: Iterable[str]) -> list[str]:
         f"{re.escape(name)}(?![^{_SEPARATORS}])" for name in sorted(awkward, key=len, reverse=True)
     ]
     return re.findall("|".join([*whole, f"(?:[^{_SEPARATORS}-]++|-(?!>))++|->"]), text)
+
+
+def _without_times(text: str) -> str:
+    """`x1 = a, x2 = b` is `a, b`, provided that the times run 1, 2, 3 and so on."""
+    label = r"(?<![^\s,;(\[{])[^\W\d_][_({]{0,2}([\d₀-₉]{1,7})[)}]? *="
+    for due, time in enumerate(re.findall(label, text), 1):
+        if int(unicodedata.normalize("NFKC", time)) != due:
+            raise HMMError(
+                f"time {time} stands where {due} is due. Give every time in order, from 1, and "
+                "write ? for a missing entry.",
+                text,
+            )
+    return re.sub(label, " ", text)
 
 
 def find_names(words: Iterable[str], known: Iterable[str], noun: str) -> list[str]:

@@ -62,7 +62,10 @@ def named_items(given: Any, known: Index, is_ordered: bool, noun: str) -> dict[s
             f"{counted(len(known), noun)} ({listed(known)}).{_comma_hint(values)}",
             values,
         )
-    return dict(zip(known, values, strict=True))
+    return {
+        Located(name, place_of(value)) if isinstance(value, list) else name: value
+        for name, value in zip(known, values, strict=True)
+    }
 
 
 def _in_known_case(name: str, known: Index) -> str:

@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from hmm_exact import limits
 from hmm_exact.errors import HMMError, Located, Place, counted, quoted
@@ -14,6 +14,7 @@ from hmm_exact.reading.keys import Vocabulary
 
 Cells = list[Located]
 _BY_COLUMN = r"(?i)[ ,(]*\b(by[ _]columns?|columns? *(=|:|are) *from)\b\)?"
+_ABREAST = 20  # tables side by side; no file has more keys than that
 
 
 @dataclass
@@ -108,7 +109,12 @@ def read_sections(
         is_setting = any(value) and "(" not in label.replace("(x)", "") and vocabulary.find(label)
         return [label, *value, *row[1:]] if is_setting else row
 
-    rows = max((list(map(opened, _trimmed(reading))) for reading in _readings(text)), key=merit)
+    def is_heading(cell: Located) -> bool:
+        is_word = len(cell) > 1 and cell not in states and not is_numeric(cell)
+        return is_word and key_of([cell]) not in (None, "end")
+
+    readings = (list(map(opened, _stacked(reading, is_heading))) for reading in _readings(text))
+    rows = max(readings, key=merit)
     sections: list[Section] = []
     names: set[str] = set()
     for row in rows:
@@ -118,6 +124,12 @@ def read_sections(
             sections.append(Section(Located(key, row[0].place)))
         if sections and not key and "=" in row[0] and not row[1:]:
             raise HMMError(f"{quoted(row[0])} is in no table. Put it under a key.", row)
+        if not sections and row[0] in states and any(map(is_numeric, row[1:])):
+            raise HMMError(
+                f"this row of {quoted(row[0])} is in a table with no name. Put a name such as "
+                f"`{vocabulary.keys[-1]}` above it, or fill in a sheet from `hmm-exact template`.",
+                row,
+            )
         if sections:
             sections[-1].rows.append(row)
             if sections[-1].key == "transitions" and not names:
@@ -173,6 +185,19 @@ def _markdown_cells(line: str) -> list[str]:
         return [line.strip()]
     cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
     return [re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()).replace("\\|", "|") for cell in cells]
+
+
+def _stacked(rows: list[Cells], is_heading: Callable[[Located], bool]) -> list[Cells]:
+    """Tables that stand side by side, an empty column apart, put one below the other."""
+    strips: dict[int, list[Cells]] = {}
+    edges: list[int] = []
+    for row in rows:
+        used = [n for n, cell in enumerate(row) if cell]
+        begun = {n for before, n in pairwise(used) if n > before + 1 and is_heading(row[n])}
+        edges = sorted(begun | {n for n in edges if not any(row[n - 1 : n])})[:_ABREAST]
+        for left, right in pairwise([0, *edges, len(row)]):
+            strips.setdefault(left, []).append(row[left:right])
+    return [row for strip in strips.values() for row in _trimmed(strip)]
 
 
 def _trimmed(rows: list[Cells]) -> list[Cells]:

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from hmm_exact import limits
-from hmm_exact.errors import HMMError, Located, Place, quoted, suggestion
+from hmm_exact.errors import HMMError, Located, Place, place_of, quoted, suggestion
 from hmm_exact.model.names import declared_names, split_words
 from hmm_exact.reading.files import lines_of, piece_of
-from hmm_exact.reading.keys import Vocabulary
+from hmm_exact.reading.handout_tables import take_matrices, take_tables
+from hmm_exact.reading.keys import Vocabulary, each_once
 
 _ARROW = r"(?:-{1,2}>|→|⟶)"
 _NAME = r"[^\s,;:=(){}|]{1,200}?"
@@ -45,8 +46,9 @@ class _Fact(NamedTuple):
 
 
 def handout_keys(text: Located, vocabulary: Vocabulary) -> dict[str, Any]:
-    keys: dict[str, Any] = {}
+    settings, text = take_matrices(text, vocabulary)
     facts: list[tuple[_Fact, Located]] = []
+    unread: list[list[Located]] = [[]]  # each run of such lines may hold tables
     continued = None  # the line on which the observations may go on
     for line in map(_plain, lines_of(text)):
         label, value = _setting(line)
@@ -59,19 +61,33 @@ def handout_keys(text: Located, vocabulary: Vocabulary) -> dict[str, Any]:
         elif line.endswith("?") and "P(" in line:
             continue  # the exercise's question
         elif key and (value or key == "observations"):
-            if key in keys:
-                raise HMMError(f"{quoted(key)} is given twice.", line)
-            keys[piece_of(line, key)] = piece_of(
-                line, value if key == "observations" else value.strip("{}[]")
-            )
+            value = value if key == "observations" else value.strip("{}[]")
+            settings.append((piece_of(line, key), piece_of(line, value)))
             continued = _after(line) if key == "observations" else None
         elif is_continuing and not label:
-            keys["observations"] = piece_of(line, f"{keys['observations']} {value}")
+            key, earlier = settings.pop()
+            settings.append((key, piece_of(line, f"{earlier} {value}")))
             continued = _after(line)
-        elif re.search(_FORMULA_SIGNS, line) or (facts and re.search(_DATA_SIGNS, line)):
-            hint = suggestion(label, vocabulary.keys)
-            raise HMMError(f"cannot read {quoted(line)}.{hint} {_SPELLINGS}", line)
+        else:
+            unread[-1].append(line)
+            continue
+        unread.append([])
+    keys, prose = each_once(settings), []
+    for lines in filter(None, unread):
+        tables, others = take_tables(lines, vocabulary)
+        keys = each_once([*keys.items(), *tables])
+        prose += others
+    numbers = [*facts[:1], *(value for value in keys.values() if not isinstance(value, str))]
+    _refuse_data(prose, min(filter(None, map(place_of, numbers)), default=None), vocabulary)
     return _assembled(facts, keys)
+
+
+def _refuse_data(prose: list[Located], beginning: Place | None, vocabulary: Vocabulary) -> None:
+    for line in prose:
+        is_title = beginning and line.place and line.place < beginning
+        if re.search(_FORMULA_SIGNS, line) or (not is_title and re.search(_DATA_SIGNS, line)):
+            hint = suggestion(_setting(line)[0], vocabulary.keys)
+            raise HMMError(f"cannot read {quoted(line)}.{hint} {_SPELLINGS}", line)
 
 
 def _plain(line: Located) -> Located:
@@ -86,6 +102,8 @@ def _setting(line: str) -> tuple[str, str]:
     """The two sides of `X = 2; 6; 6.` A line that has no label is all value."""
     found = re.match(r"([^=:]{1,60}?)\s*[=:]\s*", line)
     label, value = (found[1], line[found.end() :]) if found else ("", line)
+    if timed := re.fullmatch(r"(?i)([xyo])[_({]*[1₁][)}]?", label):  # x1 = 2, x2 = 6
+        label, value = timed[1], line
     return label, value.removesuffix(".")
 
 
@@ -181,9 +199,16 @@ def _assembled(facts: list[tuple[_Fact, Located]], keys: dict[str, Any]) -> dict
     states |= {
         name for key in ("states", "silent") for name in declared_names(keys.get(key, ()), key)
     }
+    states |= {
+        name
+        for key in ("start", "prior", "transitions", "emissions")
+        if isinstance(keys.get(key), dict)
+        for name in keys[key]
+    }
+    seen = keys.get("observations") or ""
     symbols = {
         *declared_names(keys.get("symbols", ()), "symbols"),
-        *split_words(keys.get("observations", ""), ()),
+        *(split_words(seen, ()) if isinstance(seen, str) else seen),
     }
     symbols |= {fact.other for fact, _ in facts if fact.kind == "emissions" and fact.other}
     repeats = Counter(fact for fact, _ in facts)

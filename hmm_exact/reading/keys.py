@@ -1,7 +1,7 @@
 """The keys at the top of a file, in whichever letter case or common wording they are given."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,6 +57,15 @@ class Vocabulary:
             if place_of(tree)
             else keys
         )
+
+
+def each_once(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    keys: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in keys:
+            raise HMMError(f"{quoted(key)} is given twice.", key)
+        keys[key] = value
+    return keys
 
 
 def _check_format(version: Any) -> None:

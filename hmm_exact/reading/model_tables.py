@@ -1,5 +1,6 @@
 """A model from tables, as a spreadsheet or a Markdown page holds them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from hmm_exact.errors import HMMError, Located, quoted
@@ -8,31 +9,22 @@ from hmm_exact.reading.grids import Cells, Section, is_numeric, paired
 _ROWS = ("start", "prior", "end")
 
 
-def model_keys(sections: list[Section]) -> dict[str, Any]:
-    keys: dict[str, Any] = {}
-
-    def put(key: Located, value: Any) -> None:
-        if key in keys:
-            raise HMMError(f"{quoted(key)} is given twice.", key)
-        keys[key] = value
-
+def model_keys(sections: list[Section]) -> Iterator[tuple[Located, Any]]:
     for section in _with_start_rows_rejoined(sections):
         key = section.key
         if key in ("transitions", "emissions", "densities"):
             header, table = _table(section)
             if key == "transitions":
-                for name, row in _taken_from_transitions(header, table).items():
-                    put(name, row)
-            put(key, table)
+                yield from _taken_from_transitions(header, table).items()
+            yield key, table
             if key == "emissions" and not any(other.key == "symbols" for other in sections):
-                put(Located("symbols", key.place), list(filter(None, header)))
+                yield Located("symbols", key.place), list(filter(None, header))
         elif key in _ROWS and [cell.lower() for cell in section.values()] != ["uniform"]:
-            put(key, section.by_name())
+            yield key, section.by_name()
         else:
             cells = section.values()
             is_list = key in ("observations", "states", "symbols", "silent", "parameters")
-            put(key, cells if is_list and cells[1:] else cells[0] if cells else None)
-    return keys
+            yield key, cells if is_list and cells[1:] else cells[0] if cells else None
 
 
 def _with_start_rows_rejoined(sections: list[Section]) -> list[Section]:

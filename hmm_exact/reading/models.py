@@ -11,7 +11,7 @@ from hmm_exact.model import HMM
 from hmm_exact.model.build import KEYS
 from hmm_exact.model.names import declared_names, is_list
 from hmm_exact.reading.files import Path, cleaned, read_file, source_of
-from hmm_exact.reading.keys import Vocabulary
+from hmm_exact.reading.keys import Vocabulary, each_once
 from hmm_exact.reading.yaml_tree import read_yaml
 
 _EXAMPLES = FilePath(__file__).parent.parent / "example_models"
@@ -31,7 +31,9 @@ MODEL_KEYS = Vocabulary(
     },
 )
 _HANDOUT_KEYS = Vocabulary(
-    MODEL_KEYS.keys, {**MODEL_KEYS.synonyms, **dict.fromkeys("yo", "observations"), "s": "states"}
+    MODEL_KEYS.keys,
+    {**MODEL_KEYS.synonyms, **dict.fromkeys("yo", "observations")}
+    | {"s": "states", "q": "states", "v": "symbols"},
 )
 
 
@@ -102,17 +104,18 @@ def _tree(text: Located) -> Any:
             r"""(?im)^[ \t{"']*transitions["']?:\s*(#.*\s*)*([-{\[]|[^\s(>]+:\s)""", text
         )
         if not is_yaml and re.search(
-            r"\) *[=:]|\] *=|->|→|_\S+ *=", re.sub(r"(?m)^\s*#.*", "", text)
+            r"\) *[=:]|\] *=|->|→|_\S+ *=|= *[(\[{n]", re.sub(r"(?m)^\s*#.*", "", text)
         ):
             from hmm_exact.reading.handout import STATEMENT, handout_keys
+            from hmm_exact.reading.handout_tables import take_matrices
 
-            if STATEMENT.search(text):
+            if STATEMENT.search(text) or take_matrices(text, _HANDOUT_KEYS)[0]:
                 return handout_keys(text, _HANDOUT_KEYS)
         if not is_yaml and looks_like_tables(text, MODEL_KEYS):
             from hmm_exact.reading.grids import read_sections
             from hmm_exact.reading.model_tables import model_keys
 
-            return model_keys(read_sections(text, MODEL_KEYS))
+            return each_once(model_keys(read_sections(text, MODEL_KEYS)))
     return read_yaml(text)
 
 
