@@ -14,9 +14,9 @@ Settings: TypeAlias = list[tuple[Located, Any]]
 
 _INNER = r"[^\[\](){}=]"
 _MATRIX = re.compile(
-    rf"""^[ ]* (?P<label> [\w ]{{1,40}}?) [ ]* [=:] [ ]* (?P<call> (?:np|numpy)\.array\( )?
+    rf"""^[ \t]*+ (?P<label> [\w ]{{1,40}}?) [ \t]*+ [=:] [ \t]*+ (?P<call> (?:np|numpy)\.array\( )?
     (?P<body> [\[({{] (?: {_INNER} | [\[({{] {_INNER}*+ [\])}}] )*+ [\])}}] )
-    (?(call) \) ) (?P<turned> \^?[Tᵀ'] )? [ ,;.]* (?: \#.* )? $""",
+    (?(call) \) ) (?P<turned> \^?[Tᵀ'] )? [ \t,;.]*+ (?: \#.* )? $""",
     re.VERBOSE | re.MULTILINE,
 )
 _LETTERS = {"A": "transitions", "B": "emissions"}
