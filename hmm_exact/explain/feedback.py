@@ -106,7 +106,8 @@ def _lessons(sheet: MarkedSheet, w: Writer) -> Iterator[Block]:
     for number, (first, *repeats) in enumerate(
         list(lessons.values())[: 1 if sheet.hint else _MOST_EXPLAINED]
     ):
-        yield Heading("Where it first goes wrong" if number == 0 else "Also")
+        if number < 2:
+            yield Heading("What else to mend" if number else "Where it first goes wrong")
         yield from hint(first, w) if sheet.hint else lesson(first, sheet, w)
         if repeats and not sheet.hint:
             places = m.joined(m.COMMA, (place(mark.name, w) for mark in repeats[:8]))
