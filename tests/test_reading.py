@@ -298,6 +298,13 @@ def test_observations_as_people_type_them(casino, text):
     assert casino.read(text) == ("2", "6", "6")
 
 
+def test_a_numbered_label_names_a_time_or_one_whole_sequence(casino):
+    assert casino.read("O2 = 2 6 6") == casino.read("x1 = 2, x2 = 6, x3 = 6") == ("2", "6", "6")
+    for two_sequences in "O1 = 2 6, O2 = 6 6", "O1 = 26, O2 = 66":
+        with pytest.raises(HMMError, match="time 1 needs exactly one entry"):
+            casino.read(two_sequences)
+
+
 def test_case_and_whole_words():
     assert h.load("gc-content").read("acgt") == tuple("ACGT")
     hmm = HMM(

@@ -55,7 +55,7 @@ def index_of(names: Iterable[str]) -> Index:
 def split_words(text: str, known: Iterable[str]) -> list[str]:
     """The words of `X = 2; 6; 6`, `[2, 6, 6]` and the like. A known name is never split."""
     names = set(known)
-    text = _without_times(text) if "=" in text and not any("=" in name for name in names) else text
+    text = _without_times(text, names) if "=" in text else text
     label = re.match(r"\s*([^\s=:,;]{1,30})\s*[=:](?=.)", text, re.DOTALL)
     if label and not {label[1], text.split()[0].rstrip(",;")} & names:
         text = text[label.end() :]
@@ -68,17 +68,25 @@ def split_words(text: str, known: Iterable[str]) -> list[str]:
     return re.findall("|".join([*whole, f"(?:[^{_SEPARATORS}-]++|-(?!>))++|->"]), text)
 
 
-def _without_times(text: str) -> str:
-    """`x1 = a, x2 = b` is `a, b`, provided that the times run 1, 2, 3 and so on."""
+def _without_times(text: str, names: set[str]) -> str:
+    """`x1 = a, x2 = b` is `a, b`. One label alone, as in `O2 = a b`, names a whole sequence."""
     label = r"(?<![^\s,;(\[{])[^\W\d_][_({]{0,2}([\d₀-₉]{1,7})[)}]? *="
-    for due, time in enumerate(re.findall(label, text), 1):
+    lead, *parts = re.split(label, text)
+    times, entries = parts[::2], parts[1::2]
+    if len(times) < 2 or any("=" in name for name in names):
+        return text
+    are_letters = {len(name) for name in names} == {1}
+    one_entry = f"[{_SEPARATORS}]*[^{_SEPARATORS}]{'' if are_letters else '+'}[{_SEPARATORS}]*"
+    for due, (time, entry) in enumerate(zip(times, entries, strict=True), 1):
         if int(unicodedata.normalize("NFKC", time)) != due:
             raise HMMError(
                 f"time {time} stands where {due} is due. Give every time in order, from 1, and "
                 "write ? for a missing entry.",
                 text,
             )
-    return re.sub(label, " ", text)
+        if not (re.fullmatch(one_entry, entry) or entry.strip(" ,;") in names):
+            raise HMMError(f"time {time} needs exactly one entry. Give one sequence only.", text)
+    return " ".join([lead, *entries])
 
 
 def find_names(words: Iterable[str], known: Iterable[str], noun: str) -> list[str]:
