@@ -7,7 +7,7 @@ from hmm_exact.errors import HMMError, Located, Place
 from hmm_exact.reading.files import lines_of, source_of
 from hmm_exact.reading.grids import is_numeric, read_sections
 from hmm_exact.reading.keys import Vocabulary
-from hmm_exact.reading.model_tables import model_keys
+from hmm_exact.reading.model_tables import ROW_KEYS, model_keys
 from hmm_exact.reading.yaml_tree import read_yaml
 
 Settings: TypeAlias = list[tuple[Located, Any]]
@@ -20,7 +20,7 @@ _MATRIX = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _LETTERS = {"A": "transitions", "B": "emissions"}
-_TABLES, _ROWS = tuple(_LETTERS.values()), ("start", "prior", "end")
+_TABLES = tuple(_LETTERS.values())
 
 
 def take_matrices(text: Located, vocabulary: Vocabulary) -> tuple[Settings, Located]:
@@ -29,7 +29,7 @@ def take_matrices(text: Located, vocabulary: Vocabulary) -> tuple[Settings, Loca
 
     def take(found: re.Match[str]) -> str:
         key = _LETTERS.get(found["label"]) or vocabulary.find(found["label"])
-        if key not in (_ROWS if found["turned"] else _ROWS + _TABLES):
+        if key not in (ROW_KEYS if found["turned"] else ROW_KEYS + _TABLES):
             return found[0]
         if any(key == earlier for earlier, _ in settings):
             return found[0]  # to be refused with the other lines
@@ -68,7 +68,7 @@ def take_tables(lines: list[Located], vocabulary: Vocabulary) -> tuple[Settings,
     """The tables in a run of lines, from the first heading to the last row; and the other lines."""
     rows = [re.findall(r"[^\s|,;]+", line) or [""] for line in lines]
     keys = [_heading(line, row[0], vocabulary) for line, row in zip(lines, rows, strict=True)]
-    first = next((n for n, key in enumerate(keys) if key in _ROWS + _TABLES), len(lines))
+    first = next((n for n, key in enumerate(keys) if key in ROW_KEYS + _TABLES), len(lines))
     filled = [n for n in range(first, len(lines)) if all(map(is_numeric, rows[n][1:] or [""]))]
     if sum(is_numeric(cell) for n in filled for cell in rows[n]) < 2:
         return [], lines  # a title, such as "Transition models" above "Homework 3"

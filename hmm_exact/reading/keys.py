@@ -1,7 +1,7 @@
 """The keys at the top of a file, in whichever letter case or common wording they are given."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,21 +42,21 @@ class Vocabulary:
             raise HMMError(
                 f"{what} has keys such as `{self.keys[-1]}:`, but this is {found}.", tree
             )
-        keys: dict[str, Any] = {}
-        for given, value in tree.items():
-            if str(given).lower() == "format":
-                _check_format(value)
-                continue
-            if (key := self.find(str(given))) is None:
-                raise unknown("key", given, self.keys)
-            if key in keys:
-                raise HMMError(f"{quoted(key)} is given twice.", given)
-            keys[Located(key, place_of(given))] = value
+        keys = each_once(self._known(tree))
         return (
             {k: None if v in ("", "null", "~") else v for k, v in keys.items()}
             if place_of(tree)
             else keys
         )
+
+    def _known(self, tree: Mapping[Any, Any]) -> Iterator[tuple[Located, Any]]:
+        for given, value in tree.items():
+            if str(given).lower() == "format":
+                _check_format(value)
+            elif key := self.find(str(given)):
+                yield Located(key, place_of(given)), value
+            else:
+                raise unknown("key", given, self.keys)
 
 
 def each_once(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 from hmm_exact.errors import HMMError, Located, quoted
 from hmm_exact.reading.grids import Cells, Section, is_numeric, paired
 
-_ROWS = ("start", "prior", "end")
+ROW_KEYS = ("start", "prior", "end")
 
 
 def model_keys(sections: list[Section]) -> Iterator[tuple[Located, Any]]:
@@ -19,7 +19,7 @@ def model_keys(sections: list[Section]) -> Iterator[tuple[Located, Any]]:
             yield key, table
             if key == "emissions" and not any(other.key == "symbols" for other in sections):
                 yield Located("symbols", key.place), list(filter(None, header))
-        elif key in _ROWS and [cell.lower() for cell in section.values()] != ["uniform"]:
+        elif key in ROW_KEYS and [cell.lower() for cell in section.values()] != ["uniform"]:
             yield key, section.by_name()
         else:
             cells = section.values()

@@ -7,6 +7,7 @@ from typing import Any
 from hmm_exact.errors import HMMError, quoted
 from hmm_exact.model import HMM, Observations
 from hmm_exact.reading.grids import Cells, Section
+from hmm_exact.reading.keys import each_once
 
 _HEADINGS = ("", "t", "time", "x", "x_t", "seen", "observed")
 
@@ -17,10 +18,7 @@ def table_keys(
     """`tables` are the keys that run over time."""
     keys: dict[str, Any] = {}
     own = next((section.values() for section in sections if section.key == "observations"), [])
-    for section in sections:
-        key = section.key
-        if key in keys:
-            raise HMMError(f"{quoted(key)} is given twice.", key)
+    for key, section in each_once((section.key, section) for section in sections).items():
         for note, *rest in section.rows[1:]:
             if not rest and re.search(r"(?i)\b(path|probability)\b.* is ", note):
                 raise HMMError("put this answer after its key, as in `path: F L L`.", note)
